@@ -1,0 +1,34 @@
+"""Protein flexibility from structure or sequence, without PyMOL.
+
+>>> import flexcore
+>>> profile = flexcore.predict_s2("1ubq.pdb")
+>>> flexcore.save_table("1ubq.csv", profile)
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from .errors import FlexError
+from .version import __version__
+
+# Imported on first use, so that PyMOL starts without waiting for scipy.
+_HOMES = {
+    "predict_s2": "prediction",
+    "predict_b": "prediction",
+    "predict_sequence": "prediction",
+    "predict_fasta": "prediction",
+    "Profile": "profile",
+    "read_structure": "io.structures",
+    "save_table": "io.saving",
+    "feature": "features.catalogue",
+    "analyze": "analysis",
+}
+__all__ = ["FlexError", "__version__", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

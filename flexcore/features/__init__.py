@@ -1,0 +1,1 @@
+"""Per-residue features, each a plain function of a `Structure`."""

@@ -1,0 +1,147 @@
+"""Every feature by name."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import bfactors
+from ..chemistry import CLASSES
+from ..errors import FlexError
+from ..molecule import Molecule
+from ..prediction import predict_b
+from ..profile import B_NORM, Profile, Quantity, difference_of
+from ..structure import Structure
+from . import dssp, pockets, surface, topology
+from .contacts import contact_sum
+
+Function = Callable[[Structure], np.ndarray]
+
+
+class Feature(NamedTuple):
+    label: str
+    high_is_flexible: bool
+    function: Function
+    needs: str = "trace"  # the least detail that gives it meaning
+    classes: bool = False  # values are class numbers, which cannot be averaged over states
+
+    def quantity(self, key: str) -> Quantity:
+        ends = ("low", "high") if self.high_is_flexible else ("high", "low")
+        return Quantity(key, self.label, self.high_is_flexible, ends=ends)
+
+
+def residue_class(structure: Structure) -> np.ndarray:
+    """Index into `chemistry.CLASSES`, or 4 for an unknown residue."""
+    member = [np.isin(structure.letters, list(letters)) for letters in CLASSES.values()]
+    return np.select(member, range(len(CLASSES)), len(CLASSES))
+
+
+def _of_areas(function: Callable[[Structure, np.ndarray], np.ndarray]) -> Function:
+    return lambda structure: function(structure, surface.protein_areas(structure))
+
+
+def _lining(has_mouth: bool) -> Function:
+    return lambda s: pockets.lined_volume(s, pockets.find_pockets(s), has_mouth)
+
+
+def _state_weight(state: int, structure: Structure) -> np.ndarray:
+    return dssp.dssp_continuous(structure)[:, state]
+
+
+_FIXED = {
+    "dcom": Feature("distance to the centre of mass (Å)", True, topology.distance_to_centre),
+    "size": Feature("heavy atoms", False, topology.residue_size, "atoms"),
+    "loop_left": Feature("loop left", True, partial(topology.loop_extent, direction=-1), "backbone"),
+    "loop_right": Feature("loop right", True, partial(topology.loop_extent, direction=1), "backbone"),
+    "hbond_energy": Feature("H-bond energy (kcal/mol)", True, topology.hydrogen_bond_energy, "backbone"),
+    "secondary": Feature(
+        "secondary structure", False, lambda s: topology.secondary(dssp.dssp_continuous(s)), "backbone"
+    ),
+    **{
+        f"dssp_{name.lower()}": Feature(
+            f"DSSPcont {name}", state >= dssp.S, partial(_state_weight, state), "backbone"
+        )
+        for state, name in enumerate(dssp.STATES)
+    },
+    "asa": Feature("accessible area (Å²)", True, _of_areas(surface.residue_areas), "atoms"),
+    "rsa": Feature("relative accessible area", True, _of_areas(surface.relative_areas), "atoms"),
+    "burial": Feature("0 buried, 1 intermediate, 2 exposed", True, _of_areas(surface.burial), "atoms", True),
+    "depth": Feature("depth (Å)", False, _of_areas(surface.depth), "atoms"),
+    "pocket": Feature("volume of the pocket lined (Å³)", True, _lining(True), "atoms"),
+    "cavity": Feature("volume of the cavity lined (Å³)", True, _lining(False), "atoms"),
+    "ss3": Feature("0 helix, 1 sheet, 2 other", True, dssp.three_state, "backbone", True),
+    "residue_class": Feature("0 positive, 1 negative, 2 polar, 3 non-polar", False, residue_class, classes=True),
+}  # fmt: skip
+_CONTACT = re.compile(r"(inv_)?(exp|sigm|hard)_([honc])_(\d{1,2}(?:\.\d+)?)(?:_(bb|all))?")
+_ALONG_CHAIN = re.compile(r"(tail|bend)_([1-9]\d?)")
+_DETAILS = ("trace", "backbone", "atoms")
+
+# The rows of the 2008 paper's Tables 2 and 3. Any other length or span works as well.
+PAPER_FEATURES = [
+    *(f"{inv}exp_{site}_{n}" for site in "OH" for inv in ("", "inv_") for n in (1, 2, 3, 4, 5, 7, 10)),
+    *(f"{kind}_H_{n}" for kind in ("sigm", "inv_sigm", "hard") for n in (3, 4, 5, 7, 10)),
+    "exp_N_3_bb", "inv_hard_C_7_all", "dcom",
+    *(f"tail_{n}" for n in range(1, 7)),
+    *(f"dssp_{state}" for state in dssp.STATES),
+    "secondary", "bend_1", "bend_2", "loop_left", "loop_right", "size", "hbond_energy",
+]  # fmt: skip
+NAMES = sorted(
+    {*PAPER_FEATURES, *(name for name in _FIXED if "dssp" not in name), "b_norm", "crystal_effect"}
+)
+
+
+def find_feature(name: str) -> Feature:
+    key = name.strip().lower()
+    if key in _FIXED:
+        return _FIXED[key]
+    if match := _ALONG_CHAIN.fullmatch(key):
+        function = topology.tail if match[1] == "tail" else dssp.bend
+        return Feature(key.replace("_", " "), True, lambda s: function(s, int(match[2])))
+    contact = _CONTACT.fullmatch(key)
+    if not contact or not 0.1 <= float(contact[4]) <= 30:
+        close = difflib.get_close_matches(name, NAMES, 4, 0.4) or ["exp_H_2", "secondary", "asa"]
+        raise FlexError(
+            f"unknown feature {name!r}; try {', '.join(close)}, or see help flex_feature"
+        )
+    inverse, kernel, site, length, atoms = contact.groups("")
+
+    def contacts(structure: Structure) -> np.ndarray:
+        total = contact_sum(structure, kernel, site.upper(), float(length), atoms)
+        return 1 / np.maximum(total, 1 if kernel == "hard" else 0.01) if inverse else total
+
+    return Feature(name, bool(inverse), contacts, "trace" if site == "c" else "backbone")
+
+
+def feature(molecule: Molecule, name: str, offset: int = 0) -> Profile:
+    """A feature of residue i + offset at each residue i, averaged over states.
+
+    Near an end, the last residue stands in and the value is marked as not observable.
+    """
+    structure, key = molecule.structure, name.strip().lower()
+    if key == "b_norm":
+        values, quantity = bfactors.measured(structure, molecule.b), B_NORM
+    elif key == "crystal_effect":
+        values = predict_b(molecule, crystal=True).values - predict_b(molecule).values
+        quantity = difference_of(B_NORM)._replace(label="change in normalised B in the crystal")
+    else:
+        found = find_feature(name)
+        require_detail(structure, found.needs, name)
+        values = found.function(structure) if found.classes else molecule.average(found.function)[0]
+        quantity = found.quantity(key)
+    return Profile(
+        structure.ids, values[structure.clamped(offset)].astype(float), quantity,
+        f"{name.strip()}{f'{offset:+}' * bool(offset)}", structure.offset(offset) >= 0,
+        structure.segment, notes=molecule.notes,
+    )  # fmt: skip
+
+
+def require_detail(structure: Structure, needs: str, what: str) -> None:
+    if _DETAILS.index(structure.detail) < _DETAILS.index(needs):
+        missing = "side-chain" if needs == "atoms" else "backbone N, C and O"
+        found = "a C-alpha trace" if structure.detail == "trace" else "a backbone"
+        raise FlexError(f"{what} needs {missing} atoms, but this is only {found}")

@@ -1,0 +1,1 @@
+"""Files that flexcore reads and writes."""

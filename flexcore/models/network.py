@@ -1,0 +1,83 @@
+"""The structure network in numpy. `training.graph_network` is its torch twin."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from .. import progress
+from ..crystal import Crystal
+from ..features.graph import EDGE_FEATURES, Graph, build_graph, chain_features, edge_features
+from ..structure import Structure
+from .weights import Weights, layer_names, linear, relu, rms_norm
+
+CHUNK = 128  # residues whose messages fit in a core's cache
+
+
+class Trunk(NamedTuple):
+    """What the layers that know nothing of chains make of a structure."""
+
+    graph: Graph
+    edges: np.ndarray
+    state: np.ndarray
+
+
+def run_trunk(weights: Weights, structure: Structure, crystal: Crystal | None = None) -> Trunk:
+    with progress.step(0, 2):
+        graph = build_graph(structure, crystal)
+    geometry, relation = np.split(weights["edge_in.weight"], [EDGE_FEATURES])
+    edges = np.empty((*graph.weight.shape, geometry.shape[1]), np.float32)
+    for rows in chunks(len(edges)):
+        first = edge_features(graph, rows).reshape(-1, EDGE_FEATURES) @ geometry
+        first += relation.take(graph.relation[rows].ravel(), 0)
+        edges[rows] = relu(linear(weights, "edge_mix", relu(first))).reshape(edges[rows].shape)
+    state = linear(weights, "node_in", graph.nodes)
+    state += linear(weights, "edge_out", (graph.weight[:, None] / 4 @ edges)[:, 0])
+    with progress.step(1, 2):
+        for name in progress.tracked(layer_names(weights, "local_layers")):
+            state += _layer(weights, name, state, graph, edges)
+    return Trunk(graph, edges, state)
+
+
+def local_outputs(weights: Weights, trunk: Trunk) -> np.ndarray:
+    """Predicted local parts of B, with rigid-body motion taken out; shape (residues, 5)."""
+    return linear(weights, "local_down", relu(linear(weights, "local_up", rms_norm(trunk.state))))
+
+
+def chain_outputs(weights: Weights, structure: Structure, trunk: Trunk) -> np.ndarray:
+    """B on the scale of a z-score, and the half-width of its 80 % band; shape (residues, 2)."""
+    graph, chain = trunk.graph, structure.chain
+    share = (graph.packing / np.bincount(chain, graph.packing)[chain]).astype(np.float32)
+    pool = csr_matrix((share, np.arange(len(chain)), np.r_[0, np.cumsum(np.bincount(chain))]))
+    context = [(pool @ rms_norm(trunk.state))[chain], chain_features(structure, graph)]
+    state = trunk.state + linear(weights, "chain_in", np.concatenate(context, 1))
+    for name in layer_names(weights, "chain_layers"):
+        progress.report(1)
+        state += _layer(weights, name, state, graph, trunk.edges)
+    state = rms_norm(state)
+    mixed = relu(linear(weights, "chain_up", np.concatenate([state, (pool @ state)[chain]], 1)))
+    out = linear(weights, "chain_down", mixed).astype(float)
+    return np.c_[out[:, 0], np.exp(np.minimum(out[:, 2], 3))]
+
+
+def _layer(
+    weights: Weights, name: str, state: np.ndarray, graph: Graph, edges: np.ndarray
+) -> np.ndarray:
+    x = rms_norm(state)
+    sent, own = linear(weights, f"{name}.send", x), linear(weights, f"{name}.own", x)
+    weight, floor = graph.weight[:, None] / 4, -own[:, None]
+    # relu(m + own) is max(m, -own) + own, which saves a pass over the messages.
+    received = own * weight.sum(2)
+    for rows in chunks(len(x)):
+        messages = sent.take(graph.neighbour[rows], 0)
+        flat = messages.reshape(-1, messages.shape[2])
+        flat += linear(weights, f"{name}.edge", edges[rows].reshape(len(flat), -1))
+        received[rows] += (weight[rows] @ np.maximum(messages, floor[rows], out=messages))[:, 0]
+    hidden = relu(linear(weights, f"{name}.up", np.concatenate([x, received], 1)))
+    return linear(weights, f"{name}.down", hidden)
+
+
+def chunks(count: int) -> list[slice]:
+    return [slice(start, start + CHUNK) for start in range(0, count, CHUNK)]
