@@ -1,0 +1,52 @@
+"""Set the width of the B network's 80 % bands on `valid`, and typical B from `train`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from flexcore.bfactors import normalised
+from flexcore.errors import FlexError
+from flexcore.models import network_b
+from flexcore.models.estimate import Options
+
+from .data import (
+    arguments,
+    labelled_molecule,
+    parallel,
+    read_profiles,
+    save_weights,
+    structure_rows,
+)
+
+CASES = ("atoms", "crystal", "backbone", "trace")
+
+
+def _errors_in_bands(row: dict[str, Any]) -> list[np.ndarray]:
+    ratios = []
+    for case in CASES:
+        molecule, rows = labelled_molecule(row, case)
+        try:
+            values, half_width, _ = network_b.predict(molecule, Options(case == "crystal"))
+        except FlexError:
+            ratios.append(np.empty(0))
+            continue
+        z = normalised(molecule.b, molecule.structure.chain)
+        ratios.append((np.abs(values - z) / half_width)[rows])
+    return ratios
+
+
+def main() -> None:
+    data = arguments(__doc__).parse_args().data
+    profiles = [np.array(record["b"]) for record in read_profiles(data, "train")]
+    typical = {"typical_b": np.median([(b.mean(), b.std()) for b in profiles], 0)}
+    save_weights("calibration", {**typical, **dict.fromkeys(CASES, 1.0)})
+    ratios = zip(*parallel(_errors_in_bands, structure_rows(data, "valid")))
+    stretch = {case: np.quantile(np.concatenate(r), 0.8) for case, r in zip(CASES, ratios)}
+    print(stretch, typical)
+    save_weights("calibration", {**typical, **stretch})
+
+
+if __name__ == "__main__":
+    main()

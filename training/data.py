@@ -1,0 +1,123 @@
+"""The data folder: ordinary files, in the layout that `training.download` writes.
+
+xray/SPLIT/PDB.cif.gz   structures       xray/SPLIT.jsonl   sequence and B of each chain
+s2/index.csv            the sets         s2/values/, s2/structures/
+set364/*.pdb            C-alpha files
+"""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from flexcore.errors import FlexError
+from flexcore.io.structures import read_structure
+from flexcore.models import weights
+from flexcore.molecule import Molecule
+
+from .augment import reduced
+from .examples import Entry
+
+LISTS = Path(__file__).parent / "lists"
+T = TypeVar("T")
+
+
+class Chain(NamedTuple):
+    """A sequence with the normalised B of its residues."""
+
+    pdb: str
+    chain: str
+    sequence: str
+    z: np.ndarray
+    family: str
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the data folder")
+    return parser
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with open(path, newline="", encoding="utf-8") as stream:
+        return list(csv.DictReader(stream))
+
+
+def listed(split: str) -> list[dict[str, str]]:
+    return [row for row in read_rows(LISTS / "xray.csv") if row["split"] == split]
+
+
+def structure_rows(data: Path, split: str) -> list[dict[str, Any]]:
+    """The split's chains that have coordinates, each with its file and its training weight."""
+    rows = [row for row in listed(split) if row["coordinates"] != "none"]
+    family = Counter(row["family"] for row in rows)
+    folder = data / "xray" / split
+    found = [
+        {**row, "path": folder / f"{row['pdb']}.cif.gz", "weight": family[row["family"]] ** -0.5}
+        for row in rows
+    ]
+    return [row for row in found if row["path"].exists()]
+
+
+def read_entry(row: dict[str, Any]) -> Entry:
+    file = read_structure(row["path"])
+    try:
+        crystal = file.crystal()
+    except FlexError:
+        crystal = None
+    resolution = float(row["resolution"] or 2)
+    return Entry(
+        row["pdb"], row["chain"], file.atoms(), file.b(), crystal,
+        row["coordinates"], resolution, row["weight"],
+    )  # fmt: skip
+
+
+def labelled_molecule(row: dict[str, Any], detail: str = "atoms") -> tuple[Molecule, np.ndarray]:
+    """A row's structure at some level of detail, and which residues are in its listed chain."""
+    file = read_structure(row["path"])
+    atoms = file.atoms()
+    kept = reduced(atoms, detail)
+    molecule = Molecule(1, lambda _: atoms.take(kept), file.b()[kept], file.crystal)
+    return molecule, molecule.structure.ids.chain == row["chain"]
+
+
+def read_profiles(data: Path, split: str) -> list[dict[str, Any]]:
+    lines = (data / "xray" / f"{split}.jsonl").read_text(encoding="utf-8").splitlines()
+    return list(map(json.loads, lines))
+
+
+def read_chains(data: Path, split: str) -> list[Chain]:
+    family = {(row["pdb"], row["chain"]): row["family"] for row in listed(split)}
+    chains = []
+    for record in read_profiles(data, split):
+        b, key = np.array(record["b"]), (record["pdb"], record["chain"])
+        chains.append(Chain(*key, record["sequence"], (b - b.mean()) / b.std(), family[key]))
+    return chains
+
+
+def parallel(function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+    """`map` over all cores."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read by the workers, which fill the cores anyway
+    with get_context("spawn").Pool() as pool:
+        yield from pool.imap(function, items, 8)
+
+
+def save_weights(name: str, arrays: dict[str, Any]) -> None:
+    """Replace flexcore's NAME.npz."""
+    np.savez_compressed(weights.FOLDER / f"{name}.npz", **arrays)
+    weights.load.cache_clear()
+
+
+def exported(network: Any) -> dict[str, np.ndarray]:
+    """A torch network's weights in half precision, transposed so that flexcore computes x @ W."""
+    state = network.state_dict().items()
+    return {k: np.ascontiguousarray(v.detach().cpu().numpy().T, np.float16) for k, v in state}

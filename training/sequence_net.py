@@ -1,0 +1,154 @@
+"""Train the head on ESM-2, then distil it into the `sequence` network.
+
+Embedding the chains takes two core-hours and 5 GB in the cache folder, and resumes.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.special import softmax
+
+from flexcore import bfactors
+from flexcore.chemistry import LETTERS
+from flexcore.features import dssp, surface
+from flexcore.models import language_model, sequence_network, weights
+from flexcore.prediction import predict_b
+from flexcore.sequences import codes
+
+from .data import (
+    Chain, arguments, exported, labelled_molecule, parallel, read_chains, save_weights, structure_rows,
+)  # fmt: skip
+from .device import DEVICE
+from .loop import add_teacher, fit, score
+from .pool import Pool
+from .sequence_network import GAP, SequenceNetwork
+
+SIDE_TASKS = ("exposure", "helix", "sheet", "B from structure")
+SUBSTITUTES = 6
+COMPONENTS = 8  # of the head's hidden state, which the student also learns to predict
+
+
+def embedding(chain: Chain, cache: Path) -> np.ndarray:
+    path = cache / f"{chain.pdb}_{chain.chain}_{len(chain.sequence)}.npy"
+    if not path.exists():
+        np.save(path, language_model.embed(chain.sequence).astype(np.float16))
+    return np.load(path).astype(np.float32)
+
+
+def substitutes(sequence: str, states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Other residues drawn as ESM-2 would allow them at each place: a stand-in for homologues."""
+    tokenizer, network = language_model.load()
+    with torch.inference_mode():
+        logits = network.lm_head(torch.from_numpy(states[:, -language_model.WIDTH :])).numpy()
+    logits = logits[:, tokenizer.convert_tokens_to_ids(list(LETTERS[:-1]))]
+    logits[codes(sequence)[:, None] == np.arange(20)] = -np.inf
+    draws = rng.random((len(sequence), SUBSTITUTES, 1))
+    return (draws > softmax(logits, 1).cumsum(1)[:, None]).sum(2)
+
+
+def side_tasks(row: dict[str, Any]) -> tuple[tuple[str, str, str], np.ndarray]:
+    molecule, rows = labelled_molecule(row)
+    structure = molecule.structure
+    exposure = surface.relative_areas(structure, surface.protein_areas(structure))
+    state = dssp.three_state(structure)
+    columns = [5 * np.minimum(exposure, 1) - 1.4, 2 * (state == 0), 2 * (state == 1)]
+    values = np.c_[(*columns, 2 * predict_b(molecule).values)]
+    return (row["pdb"], row["chain"], "".join(structure.letters[rows])), values[rows]
+
+
+def example(
+    chain: Chain, letters: np.ndarray, side: np.ndarray, weight: float
+) -> dict[str, np.ndarray]:
+    size = len(chain.sequence)
+    softened = bfactors.normalised(np.log(chain.z - chain.z.min() + 1), np.zeros(size, int))
+    columns = {
+        "letters": letters.astype(np.uint8),
+        "place": sequence_network.place_features(size),
+        "targets": np.c_[chain.z, softened, side].astype(np.float32),
+        "labelled": np.full(size, weight, np.float32),
+        "packing": np.ones(size, np.float32),
+        "loose": np.zeros(size, np.float32),
+        "chain": np.zeros(size, np.int16),
+    }
+    return {key: _with_gap(column) for key, column in columns.items()}
+
+
+def _with_gap(column: np.ndarray) -> np.ndarray:
+    return np.concatenate([column, np.zeros((GAP, *column.shape[1:]), column.dtype)])
+
+
+def embedded_pool(data: Path, split: str, cache: Path) -> Pool:
+    chains, rng = read_chains(data, split), np.random.default_rng(0)
+    known = dict(parallel(side_tasks, structure_rows(data, split)))
+    families, sizes = np.unique([chain.family for chain in chains], return_counts=True)
+    weight = dict(zip(families, sizes**-0.5 if split == "train" else sizes**0))
+    examples = []
+    for chain in chains:
+        states = embedding(chain, cache)
+        letters = np.c_[codes(chain.sequence), substitutes(chain.sequence, states, rng)]
+        unknown = np.full((len(states), len(SIDE_TASKS)), np.nan)
+        columns = example(chain, letters, known.get(chain[:3], unknown), weight[chain.family])
+        scaled = sequence_network.rms_scaled(states).astype(np.float16)
+        examples.append({**columns, "embedding": _with_gap(scaled)})
+    return Pool([examples])
+
+
+def train_head(train: Pool) -> torch.nn.Module:
+    torch.manual_seed(0)
+    inputs = train.columns["embedding"].shape[1]
+    network = SequenceNetwork(96, 4, len(SIDE_TASKS) + 3, 0.2, embedding=inputs)
+    return fit(network, train, [1], epochs=6, rate=2e-3, decay=0.3)
+
+
+def teach(head: torch.nn.Module, train: Pool) -> None:
+    """Replace the pool's embeddings by what the head makes of them."""
+    add_teacher([head], train)
+    hidden = torch.zeros((len(train.columns["chain"]), head.out.in_features), device=DEVICE)
+    for plan in train.plan(train.groups[0]):
+        real = plan[:, 2] > 0
+        hidden[plan[real, 0]] = head(train.batch(plan))[1][real]
+    hidden -= hidden.mean(0)
+    sample = hidden[train.columns["packing"] > 0][::20]
+    components = hidden @ torch.linalg.eigh(sample.T.cov())[1][:, -COMPONENTS:]
+    columns = train.columns
+    columns["teacher"] = torch.cat([columns["teacher"], components / components.std(0)], 1)
+    columns["targets"] = torch.cat([columns["targets"], components * torch.nan], 1)
+    del columns["embedding"]
+
+
+def train_student(train: Pool) -> torch.nn.Module:
+    torch.manual_seed(0)
+    network = SequenceNetwork(96, 10, train.columns["targets"].shape[1] + 1, 0.15, mutation=0.3)
+    return fit(network, train, [1], epochs=60, rate=4e-3, decay=0.2, trust=0.6)
+
+
+def save(name: str, network: torch.nn.Module, valid: list[Chain], cache: Path) -> None:
+    """Save a network, with the stretch that makes its band cover 80 % of `valid`."""
+    save_weights(name, exported(network))
+    parameters, ratios = weights.load(name), []
+    for chain in valid:
+        states = embedding(chain, cache) if name == "esm" else None
+        raw, half_width = sequence_network.run(parameters, chain.sequence, states).T
+        ratios.append(np.abs((raw - raw.mean()) / raw.std() - chain.z) / half_width)
+    save_weights(name, {**exported(network), "stretch": np.quantile(np.concatenate(ratios), 0.8)})
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--cache", type=Path, default=Path("build/esm"))
+    args = parser.parse_args()
+    args.cache.mkdir(parents=True, exist_ok=True)
+    train, valid = (embedded_pool(args.data, split, args.cache) for split in ("train", "valid"))
+    head = train_head(train)
+    teach(head, train)
+    for name, network in (("esm", head), ("sequence", train_student(train))):
+        print(name, "valid r", score([network], valid))
+        save(name, network, read_chains(args.data, "valid"), args.cache)
+
+
+if __name__ == "__main__":
+    main()
