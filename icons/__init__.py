@@ -1,0 +1,1 @@
+"""SVG icons, in mid-tones that read on light and dark themes."""

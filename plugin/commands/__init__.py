@@ -1,0 +1,1 @@
+"""The commands. Their modules import numpy and flexcore only when a command runs."""

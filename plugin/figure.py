@@ -1,0 +1,156 @@
+"""Ray-traced figures, made in a second PyMOL so that the user's own is never touched."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pymol2
+
+from flexcore import progress
+from flexcore.comparison import pair_residues
+from flexcore.errors import FlexError, require
+from flexcore.palettes import Scale
+from flexcore.plots.plate import margin, plate
+
+from .layers import Link, Shown, of_one_quantity
+from .paint import Coat, paint
+from .running import track
+from .selecting import select_atoms
+from .store import Entry
+from .table import Table
+
+MOST_OBJECTS, MOST_PIXELS = 8, 50_000_000
+_PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
+_LOOK = {
+    "ray_opaque_background": 0, "orthoscopic": 1, "antialias": 2, "ray_shadow": 0, "depth_cue": 0,
+    "ray_trace_fog": 0, "specular": 0.15, "ambient": 0.35, "cartoon_smooth_loops": 0,
+    "cartoon_discrete_colors": 0, "cartoon_loop_radius": 0.28, "auto_zoom": 0,
+}  # fmt: skip
+
+
+class Request(NamedTuple):
+    width: Any
+    height: Any
+    dpi: int
+    profile: bool
+    orient: bool
+
+
+def compose(found: Sequence[Shown], request: Request, _self: Any) -> Any:
+    """The matplotlib figure."""
+    require("matplotlib", "flex_figure")
+    profiles, dpi = of_one_quantity(list(found)), request.dpi
+    if len(found) > MOST_OBJECTS:
+        raise FlexError(
+            f"a figure holds at most {MOST_OBJECTS} objects; select fewer than {len(found)}"
+        )
+    if not 30 <= dpi <= 2400:
+        raise FlexError(f"dpi must be from 30 to 2400, not {dpi}")
+    scales = [link.entry.scale for item in found for link in item.links]
+    scale = Scale(scales[0].colours, min(s.low for s in scales), max(s.high for s in scales))
+    tracks = list(map(track, found)) if request.profile else []
+    wide = len(found) > 1 or request.profile
+    width = _inches(request.width or ("175mm" if wide else "85mm"), "width", dpi)
+    rest, share = margin(len(found), len(tracks)), width / len(found)
+
+    with pymol2.PyMOL() as studio:
+        scene = studio.cmd
+        names = _copy_painted(found, scale, _self, scene)
+        if request.orient:
+            _line_up(found, scene)
+            scene.orient(f"%{names[0]} and rep cartoon")
+        else:
+            scene.set_view(_self.get_view())
+        boxes = [_box(name, scene) for name in names]
+        extent = np.max([high - low for low, high in boxes], 0) + 6  # Å of room for the cartoon
+        natural = min(share * extent[1] / extent[0], 1.2 * share, 3.4) + rest
+        height = (
+            _inches(request.height, "height", dpi) if request.height else round(natural * dpi) / dpi
+        )
+        if height - rest < 0.3 or width * height * dpi**2 > MOST_PIXELS:
+            raise FlexError(
+                f"the figure must be over {rest + 0.3:.1f}in high for its labels, and under "
+                f"{MOST_PIXELS // 10**6} megapixels; change its size or dpi"
+            )
+        pixels = round(share * dpi), round((height - rest) * dpi)
+        pictures = {
+            name: _picture(name, sum(box) / 2, extent, pixels, scene)
+            for name, box in progress.tracked(list(zip(names, boxes)))
+        }
+    # The slight excess keeps matplotlib from rounding a pixel away.
+    return plate(pictures, profiles[0].quantity, scale, tracks, (width + 1e-6, height + 1e-6))
+
+
+def _inches(value: Any, name: str, dpi: int) -> float:
+    match = re.fullmatch(r"(\d*\.?\d+) *(in|cm|mm|px|)", str(value).strip().lower())
+    inches = float(match[1]) / _PER_INCH.get(match[2], dpi) if match else 0
+    if inches < 0.9:
+        raise FlexError(
+            f"{name} must be pixels or a length such as 8.5cm, and an inch or more; not {value!r}"
+        )
+    return round(inches * dpi) / dpi
+
+
+def _copy_painted(found: Sequence[Shown], scale: Scale, _self: Any, scene: Any) -> list[str]:
+    names = [item.target.table.name for item in found]
+    scene.set_session(_self.get_session(" ".join(names), partial=1), partial=1)
+    for setting, value in _LOOK.items():
+        scene.set(setting, value)
+    for target, links in found:
+        table = Table(target.table.name, scene)
+        rescaled = [Link(Entry(link.entry.profile, scale), link.owner) for link in links]
+        paint([Coat(table, rescaled)], scene)
+        painted = np.any([link.owner >= 0 for link in links], 0)
+        select_atoms("_kept", [(table, painted | target.selected)], scene)
+        scene.hide("everything", f"%{table.name} and not byres %_kept")
+        scene.hide("lines", table.expression + " and polymer")
+        scene.hide("nonbonded", f"%{table.name}")
+        scene.set("state", target.state_in_view, table.name)
+    scene.deselect()
+    return names
+
+
+def _line_up(found: Sequence[Shown], scene: Any) -> None:
+    """Superpose relatives on the first object, so that all are seen from one side."""
+    first = found[0].target.table.name
+    for item in found[1:]:
+        name = item.target.table.name
+        try:
+            paired = len(pair_residues(found[0].profile, item.profile)[0])
+        except FlexError:
+            paired = 0
+        if paired >= 10:
+            scene.align(
+                f"%{name} and name CA", f"%{first} and name CA", mobile_state=-1, target_state=-1
+            )
+
+
+def _box(name: str, scene: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The corners of what an object shows, on the camera's axes."""
+    xyz = scene.get_coords(
+        f"%{name} and (rep cartoon and name CA+P or rep sticks or rep spheres or rep surface)",
+        scene.get_object_state(name),
+    )
+    turned = xyz[np.isfinite(xyz).all(1)] @ np.reshape(scene.get_view()[:9], (3, 3))
+    return turned.min(0), turned.max(0)
+
+
+def _picture(
+    name: str, centre: np.ndarray, extent: np.ndarray, pixels: tuple[int, int], scene: Any
+) -> np.ndarray:
+    rotation = scene.get_view()[:9]
+    tall, field = max(extent[1], extent[0] * pixels[1] / pixels[0]), 10.0
+    distance = tall / 2 / np.tan(np.radians(field / 2))
+    depth = (max(distance - extent[2], 1), distance + extent[2])
+    scene.set("field_of_view", field)
+    scene.set_view(
+        (*rotation, 0, 0, -distance, *(np.reshape(rotation, (3, 3)) @ centre), *depth, field)
+    )
+    scene.disable("all")
+    scene.enable(name, parents=1)
+    png = scene.png(None, *pixels, ray=1)
+    return require("matplotlib.image", "flex_figure").imread(io.BytesIO(png))
