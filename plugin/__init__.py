@@ -1,8 +1,8 @@
+# Version: 0.1.0
 """Protein flexibility in PyMOL: predict_s2, predict_b and the flex_* commands.
 
 Importing this package registers the commands. numpy and scipy load at the first prediction.
 """
-# Version: 0.1.0
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
-from pymol import menu
+from pymol import cmd, menu
 
 _WRAPPED = ("mol_action", "sele_action", "sele_action2", "group_action", "all_action", "mol_color")
 _STYLES = (
@@ -32,7 +32,6 @@ def install() -> None:
             setattr(menu, name, _with_flexibility(build))
     window = main_window()
     if window:
-        from pymol import cmd
         from pymol.Qt import QtCore
 
         # Later, as PyMOL empties the Plugin menu after it has run the user's pymolrc.
@@ -57,9 +56,7 @@ def add_plugin_menu() -> None:
 
 
 def _issue(line: str, checked: bool = False) -> None:
-    from .gui.jobs import issue
-
-    issue(line)
+    cmd.do(line)
 
 
 def _with_flexibility(build: Callable[..., list[Any]]) -> Callable[..., list[Any]]:

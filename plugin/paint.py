@@ -33,6 +33,7 @@ def _all_or_nothing(tables: Sequence[Table], _self: Any) -> Iterator[None]:
             table.check_unchanged()
         try:
             yield
+            store.revision += 1
         except BaseException:
             for table in tables:
                 table.undo()
@@ -141,11 +142,11 @@ def _refined(key: np.ndarray, column: np.ndarray) -> np.ndarray:
 def _cartoon_colours(coat: Coat) -> dict[int, str]:
     """The C-alphas whose `cartoon_color` setting would hide the painting, and how to restore it."""
     table = coat.table
-    found: list[Any] = []  # red, green and blue, or a negative number for a special colour
+    found: list[Any] = []  # red, green and blue, None, or a negative number for a special colour
     table.cmd.iterate(
         f"{table.expression} and name CA", "_ = add(s.cartoon_color)", space={"add": found.append}
     )
-    if set(found) <= {_DEFAULT_COLOUR}:
+    if set(found) <= {None, _DEFAULT_COLOUR}:
         return {}
     index = table.cmd.get_setting_int("cartoon_color", table.name)
     inherited = index if index < 0 else _index_of(table.cmd.get_color_tuple(index))
@@ -153,7 +154,7 @@ def _cartoon_colours(coat: Coat) -> dict[int, str]:
     return {
         atom: "unset" if _index_of(colour) == inherited else str(_index_of(colour))
         for atom, colour in zip(np.flatnonzero(table.within("name CA")).tolist(), found)
-        if wanted[atom] and colour != _DEFAULT_COLOUR
+        if wanted[atom] and colour not in (None, _DEFAULT_COLOUR)
     }
 
 

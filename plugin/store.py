@@ -29,6 +29,7 @@ class Entry(NamedTuple):
 _entries: dict[str, Entry] = {}
 _saved: dict[str, dict[str, Any]] = {}  # read from sessions, and not needed yet
 _added = 0
+revision = 0  # rises whenever what is painted may have changed; the panel watches it
 
 
 def add(entry: Entry) -> str:
@@ -67,6 +68,8 @@ def _linked(_self: Any) -> set[str]:
 
 
 def _read_session(session: Any = None, _self: Any = cmd) -> int:
+    global revision
+    revision += 1
     _saved.update(getattr(_self._pymol.session, ATTRIBUTE, {}))
     return 1
 

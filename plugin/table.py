@@ -14,6 +14,7 @@ from flexcore.errors import FlexError
 from . import marks
 
 CARTOON_BIT = 1 << 5  # of an atom's `reps`
+_NO_NUMERIC_TYPE = -9999  # which PyMOL reads out as "?"
 _LABELS = ("segi", "chain", "resi", "resn", "name", "elem", "alt")
 
 
@@ -45,6 +46,8 @@ class Table:
         residue, labels = encode(zip(segi, chain, resi, resn))
         ids = ResidueIds.from_rows([(name, *label) for label in labels])
         self.atoms = Atoms(residue, ids, *encode(zip(*rest[:3])), np.empty((len(residue), 0)))
+        if "?" in rest[-2]:
+            rest[-2] = [_NO_NUMERIC_TYPE if number == "?" else number for number in rest[-2]]
         b, color, cartoon, reps, numeric_type = (
             np.fromiter(column, kind, len(column)) for column, kind in zip(rest[3:], "fiiii")
         )
@@ -77,7 +80,9 @@ class Table:
 
     def state(self, state: int) -> tuple[np.ndarray, Atoms]:
         """The rows of the atoms that a state has, and those atoms with their coordinates."""
-        xyz = self.cmd.get_coords(self.expression, state)
+        with self.cmd.lockcm:
+            self._check_same_atoms()
+            xyz = self.cmd.get_coords(self.expression, state)
         xyz = np.empty((0, 3)) if xyz is None else xyz.astype(float)
         if len(xyz) == len(self):
             return np.arange(len(self)), replace(self.atoms, xyz=xyz)
@@ -92,11 +97,14 @@ class Table:
 
     def check_unchanged(self) -> None:
         """The panel works in the background, where the user can edit or delete the object."""
-        exists = self.name in self.cmd.get_names("objects")
-        if not exists or self.cmd.count_atoms(self.expression) != len(self):
-            raise self._changed()
+        self._check_same_atoms()
         now = self.cmd.get_coords(self.expression, 1)
         if now is not None and now.tobytes() != np.asarray(self._coordinates).tobytes():
+            raise self._changed()
+
+    def _check_same_atoms(self) -> None:
+        exists = self.name in self.cmd.get_names("objects")
+        if not exists or self.cmd.count_atoms(self.expression) != len(self):
             raise self._changed()
 
     def write(self, columns: Columns) -> None:

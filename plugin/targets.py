@@ -128,10 +128,10 @@ class Target:
         name, state = self.table.name, self._filled_states[0]
         symmetry = self.cmd.get_symmetry(name)
         if not symmetry or min(symmetry[:3]) <= 1:
-            raise FlexError(f"{name} has no unit cell, or only a placeholder; use crystal=0")
+            raise FlexError("it has no unit cell, or only a placeholder; use crystal=0")
         if not np.allclose(self.cmd.get_object_matrix(name, state), np.eye(4).ravel(), atol=1e-3):
             raise FlexError(
-                f"{name} was moved or aligned, so its unit cell no longer fits; "
+                "it was moved or aligned, so its unit cell no longer fits; "
                 "load it again and predict before moving it, or use crystal=0"
             )
         operators = xray.sg_sym_to_mat_list(symmetry[6])

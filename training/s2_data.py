@@ -111,7 +111,7 @@ def metrics(s: MeasuredSet, predicted: np.ndarray) -> list[float]:
 
 
 def by_group(
-    sets: Iterable[MeasuredSet], value: Callable[[MeasuredSet], Sequence[float] | float]
+    sets: Iterable[MeasuredSet], value: Callable[[MeasuredSet], Sequence[float] | np.ndarray]
 ) -> np.ndarray:
     """One row for each group: the mean of `value` over its scored sets."""
     groups = defaultdict(list)

@@ -95,7 +95,7 @@ def _logistic(
     x: np.ndarray, y: np.ndarray, weight: np.ndarray, freedom: np.ndarray, penalty: float
 ) -> Weights:
     """Ridge regression through the logistic curve, by Gauss-Newton steps."""
-    mean, scale = x.mean(0), freedom / np.maximum(x.std(0), 0.1)
+    mean, scale = x.mean(0), freedom / np.maximum(x.std(0), 0.03)
     design = np.c_[(x - mean) * scale, np.full(len(x), 30)].astype(np.float32)
     slopes = np.r_[np.zeros(x.shape[1]), 2 / 30]
     for _ in range(7):

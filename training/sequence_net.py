@@ -122,8 +122,8 @@ def teach(head: torch.nn.Module, train: Pool) -> None:
 
 def train_student(train: Pool) -> torch.nn.Module:
     torch.manual_seed(0)
-    network = SequenceNetwork(96, 10, train.columns["targets"].shape[1] + 1, 0.15, mutation=0.3)
-    return fit(network, train, [1], epochs=60, rate=4e-3, decay=0.2, trust=0.6)
+    network = SequenceNetwork(96, 10, train.columns["targets"].shape[1] + 1, 0.1, mutation=0.3)
+    return fit(network, train, [1], epochs=20, rate=4e-3, decay=0.2, trust=0.6)
 
 
 def save(name: str, network: torch.nn.Module, valid: list[Chain], cache: Path) -> None:

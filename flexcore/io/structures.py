@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..atoms import MAX_ATOMS, Atoms, ResidueIds, check_size
+from ..atoms import MAX_ATOMS, Atoms, check_size
 from ..crystal import Crystal
 from ..errors import FlexError, require
 from ..molecule import Molecule
@@ -67,8 +67,9 @@ class StructureFile:
             for name, element, alt in distinct.view(table.dtype).tolist()
         ]
         residue = np.repeat(labelled.residue, [residue[4] for residue in residues])
-        ids: ResidueIds = labelled.residues
-        return Atoms(residue, ids, kind, kinds, np.array(flat.pos[rows]))
+        # In single precision, as PyMOL holds them, so that both give the same numbers.
+        xyz = np.clip(flat.pos[rows], -1e30, 1e30).astype(np.float32).astype(float)
+        return Atoms(residue, labelled.residues, kind, kinds, xyz)
 
     def molecule(self, state: int = 0) -> Molecule:
         """All models, or for `state` from 1 up, that one."""

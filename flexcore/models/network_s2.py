@@ -9,14 +9,14 @@ import numpy as np
 from scipy.special import expit
 
 from ..features.ensemble import measure_motion
-from ..features.graph import LOG_DENSITIES, OWN_GEOMETRY
+from ..features.graph import LOG_DENSITIES, OWN_GEOMETRY, peptide_contacts
 from ..molecule import Molecule
 from ..structure import Structure
 from . import network, weights
 from .estimate import Estimate, Options
 
 CEILING = 0.92
-MOTION_FEATURES = 8
+MOTION_FEATURES = 14
 
 
 def state_features(structure: Structure) -> dict[str, np.ndarray]:
@@ -25,11 +25,11 @@ def state_features(structure: Structure) -> dict[str, np.ndarray]:
     trunk = network.run_trunk(parameters, structure)
     local, hidden = network.local_outputs(parameters, trunk), weights.rms_norm(trunk.state)
     before, nodes = structure.clamped(-1), trunk.graph.nodes
-    ends = np.stack(structure.to_ends, 1)
+    near = np.concatenate([peptide_contacts(trunk.graph, r) for r in network.chunks(len(nodes))])
     return {
         "local": np.c_[local, local[before]],
         "nearby": np.c_[local[structure.clamped(1)], _nearby(structure, local)],
-        "ends": np.concatenate([np.exp(-ends / length) for length in (1.5, 4, 10)], 1),
+        "contacts": np.c_[near[:, 0::2], near[before, 1::2]],
         "density": nodes[:, LOG_DENSITIES],
         "type": nodes[:, : OWN_GEOMETRY.start],
         "geometry": nodes[:, OWN_GEOMETRY],
@@ -50,7 +50,10 @@ def motion_features(molecule: Molecule) -> np.ndarray:
     disorder = (1 - motion.s2) * (structure.detail != "trace")
     own = np.c_[disorder, np.sqrt(disorder + 1e-3) - np.sqrt(1e-3), np.log1p(motion.rmsf)]
     relative = np.log((motion.rmsf + 0.2) / (np.median(motion.rmsf) + 0.2))
-    return np.c_[own, _nearby(structure, own), relative, relative[structure.clamped(-1)]]
+    # An end counts only as far as it is seen to move: in a crystal it is often not the real one.
+    ends, moving = np.stack(structure.to_ends, 1), np.tanh(2 * motion.rmsf)[:, None]
+    tails = [moving * np.exp(-ends / length) for length in (1.5, 4, 10)]
+    return np.c_[(own, _nearby(structure, own), relative, relative[structure.clamped(-1)], *tails)]
 
 
 def regression(head: weights.Weights, features: np.ndarray) -> np.ndarray:

@@ -11,10 +11,18 @@ from ..analysis import GROUPS, NAMES, Z_EDGES, Analysis
 from . import NEUTRAL, PREDICTED, new_figure, plain, tidy
 
 
-def draw_distributions(axes: Any, analysis: Analysis, names: Sequence[str]) -> None:
+def draw_distributions(
+    axes: Any, analysis: Analysis, names: Sequence[str], labels: dict[str, str] | None = None
+) -> None:
     for name in names:
         counts = analysis.histograms[NAMES.index(name)]
-        axes.plot(Z_EDGES[1:] - 0.25, 100 * counts / max(counts.sum(), 1), ".-", lw=1, label=name)
+        axes.plot(
+            Z_EDGES[1:] - 0.25,
+            100 * counts / max(counts.sum(), 1),
+            ".-",
+            lw=1,
+            label=(labels or {}).get(name, name),
+        )
     axes.set(xlabel="normalised B", ylabel="residues (%)")
     axes.legend(fontsize=8, frameon=False)
     tidy(axes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,7 +69,7 @@ def draw_profile(axes: Any, track: Track) -> np.ndarray:
         axes.axhline(0, color=NEUTRAL, lw=0.6)
     if track.secondary is not None:
         _draw_secondary(axes, x, track.secondary, profile.segment)
-    axes.set(xlim=(x[0] - 1, x[-1] + 1), ylabel=plain(profile.quantity.label))
+    axes.set(xlim=(x[0] - 1, x[-1] + 1), ylabel=fill(plain(profile.quantity.label), 20))
     _label_residues(axes, x, profile)
     tidy(axes)
     columns = 5 if axes.figure.get_figwidth() > 5.5 else 3

@@ -1,0 +1,127 @@
+"""The panel's plot, whose residues are selected with those in the viewer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from pymol import cmd
+from pymol.Qt import QtCore, QtWidgets
+
+from flexcore.atoms import ResidueIds
+from flexcore.comparison import chains_of
+from flexcore.errors import FlexError
+from flexcore.geometry import runs
+from flexcore.plots import new_figure
+from flexcore.plots.profiles import Track, draw_profile
+from flexcore.profile import Profile
+
+from .windows import qt_backend
+
+SELECTION_COLOUR = "#ff33a0"  # the pink of PyMOL's own selections
+
+
+class ResiduePlot(QtWidgets.QStackedWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = QtWidgets.QLabel(
+            wordWrap=True, alignment=QtCore.Qt.AlignmentFlag.AlignCenter
+        )
+        self.message.setTextInteractionFlags(QtCore.Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.addWidget(self.message)
+        self.setMinimumSize(340, 210)
+        self.canvas: Any = None
+        self.profile: Profile | None = None
+        self.marked = np.zeros(0, bool)
+        self._pressed: float | None = None
+
+    def show_message(self, text: str) -> None:
+        self.profile = None
+        self.message.setText(text)
+        self.setCurrentWidget(self.message)
+
+    def show_track(self, track: Track) -> None:
+        try:
+            self.canvas = self.canvas or self._new_canvas()
+        except FlexError as error:
+            self.show_message(str(error))
+            return
+        self.setCurrentWidget(self.canvas)
+        self.canvas.figure.clear()
+        self.axes = self.canvas.figure.add_subplot()
+        self.profile, self.x = track.profile, draw_profile(self.axes, track)
+        self._shading: Any = None
+        self.mark(np.zeros(len(self.x), bool))
+
+    def mark_residues(self, residues: Iterable[tuple[str, str, str]]) -> None:
+        """Mark residues by their (segi, chain, resi)."""
+        if self.profile is not None and self._pressed is None:
+            chosen = set(residues)
+            self.mark(np.array([key in chosen for key in zip(*self.profile.ids[1:4])]))
+
+    def mark(self, marked: np.ndarray) -> None:
+        assert self.profile is not None
+        self.marked = marked
+        if self._shading is not None:
+            self._shading.remove()
+        spans = [
+            (self.x[i] - 0.5, self.x[j] - self.x[i] + 1)
+            for i, j in runs(marked, self.profile.segment)
+        ]
+        self._shading = self.axes.broken_barh(
+            spans,
+            (0, 1),
+            transform=self.axes.get_xaxis_transform(),
+            color=SELECTION_COLOUR,
+            alpha=0.3,
+            lw=0.8,
+        )
+        self.canvas.draw_idle()
+
+    def _new_canvas(self) -> Any:
+        canvas = qt_backend().FigureCanvasQTAgg(new_figure(3.6, 2.4))
+        canvas.setToolTip("Click or drag to select residues")
+        canvas.mpl_connect("button_press_event", self._press)
+        canvas.mpl_connect("motion_notify_event", self._drag)
+        canvas.mpl_connect("button_release_event", self._release)
+        self.addWidget(canvas)
+        return canvas
+
+    def _press(self, event: Any) -> None:
+        if self.profile is not None and event.inaxes:
+            self._pressed = event.xdata
+            self._drag(event)
+
+    def _drag(self, event: Any) -> None:
+        if self._pressed is not None and self.profile is not None:
+            here = self.axes.transData.inverted().transform((event.x, event.y))[0]
+            first, last = sorted(np.abs(self.x - end).argmin() for end in (self._pressed, here))
+            self.mark((self.x >= self.x[first]) & (self.x <= self.x[last]))
+
+    def _release(self, event: Any) -> None:
+        if self._pressed is not None and self.profile is not None:
+            self._drag(event)
+            cmd.do(
+                f"select sele, {expression(self.profile.take(np.flatnonzero(self.marked)))}, enable=1"
+            )
+        self._pressed = None
+
+
+def expression(profile: Profile) -> str:
+    """A selection of a profile's residues, as a person would write it."""
+    chains = [_chain_expression(profile.ids.take(rows)) for rows in chains_of(profile)]
+    either = chains[0] if len(chains) == 1 else f"({' or '.join(chains)})"
+    return f"%{profile.ids.object[0]} and {either}"
+
+
+def _chain_expression(ids: ResidueIds) -> str:
+    def literal(text: str) -> str:
+        return re.sub(r"[^\w-]", "*", text).replace("-", r"\-") or '""'
+
+    numbers, words = ids.numbers(), list(map(literal, ids.resi))
+    is_range = len(words) > 2 and (np.diff(numbers) == 1).all() and all(map(str.isdigit, ids.resi))
+    resi = f"{words[0]}-{words[-1]}" if is_range else "+".join(words)
+    segi = f"segi {literal(ids.segi[0])} and " * bool(ids.segi[0])
+    return f"{segi}chain {literal(ids.chain[0])} and resi {resi}"
