@@ -19,14 +19,13 @@ _CHAINS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 
 def write_for_mkdssp(structure: Structure, path: Path) -> None:
     """The protein as a plain PDB file, numbered by row, so that the output maps back."""
-    lines = []
+    lines: list[str] = []
     for atom in sorted(np.flatnonzero(structure.residue >= 0), key=structure.residue.__getitem__):
         row, element = structure.residue[atom], structure.element[atom]
         place = f"{THREE_LETTERS[structure.letter[row]]} {_CHAINS[structure.chain[row]]}{row + 1:4}"
         xyz = "{:8.3f}{:8.3f}{:8.3f}".format(*structure.xyz[atom])
-        lines.append(
-            f"ATOM  {len(lines) + 1:5}  {structure.name[atom]:<3.3} {place}    {xyz}  1.00  0.00{element:>12}\n"
-        )
+        start = f"ATOM  {len(lines) + 1:5}  {structure.name[atom]:<3.3}"
+        lines.append(f"{start} {place}    {xyz}  1.00  0.00{element:>12}\n")
     path.write_text(_HEADER + "".join(lines) + "END\n")
 
 

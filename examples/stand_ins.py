@@ -1,4 +1,4 @@
-"""Made-up structures, so that the examples run offline: PyMOL ships no ensemble or AlphaFold model."""
+"""Made-up structures, so that the examples run offline with what PyMOL ships."""
 
 import numpy as np
 from pymol import cmd

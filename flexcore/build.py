@@ -47,7 +47,7 @@ def build_structure(atoms: Atoms) -> Structure:
     keep &= ~_any(group[ca], piled, len(site))[group]
     ca = ca[keep[ca]]
     if not len(ca):
-        raise FlexError(_why_no_protein(atoms, placed.all(), piled.any(), amino.any()))
+        raise FlexError(_why_no_protein(atoms, all(placed), any(piled), any(amino)))
     ca = ca[np.lexsort((group[ca], occurrence(group[ca]), label[group[ca]]))]
 
     owner = _owners(atoms, ca, site, _any(group, chosen, len(site)))
@@ -87,9 +87,10 @@ def build_structure(atoms: Atoms) -> Structure:
         following=row[following[order]],
         segment=segment,
         chain=connectivity.chains(segment, label[groups], site[groups], slots[order, _OXT] >= 0),
-        notes=_notes(ids, unused, np.count_nonzero(~placed)),
+        notes=_notes(ids, unused, int(np.count_nonzero(~placed))),
     )
     _refuse_beads(structure)
+    _refuse_overlap(structure.ca)
     return structure
 
 
@@ -190,7 +191,7 @@ def _why_no_protein(atoms: Atoms, placed: bool, piled: bool, amino: bool) -> str
 
 
 def _refuse_beads(structure: Structure) -> None:
-    if structure.detail != "trace":
+    if structure.has_backbone.mean() > 0.1:
         return
     side = structure.side_chain_atoms
     beyond_cb = np.unique(structure.residue[side[structure.name[side] != "CB"]])
@@ -198,4 +199,14 @@ def _refuse_beads(structure: Structure) -> None:
         raise FlexError(
             "these look like coarse-grained beads: side chains without backbone N, C and O atoms; "
             "map them back to atoms, or keep only the atoms named CA to use them as a trace"
+        )
+
+
+def _refuse_overlap(ca: np.ndarray) -> None:
+    tree = cKDTree(ca, balanced_tree=False, compact_nodes=False)
+    nearest = tree.query(ca[:: len(ca) // 100 + 1], 2, distance_upper_bound=2.0)[0][:, 1]
+    if np.isfinite(nearest).mean() > 0.5:
+        raise FlexError(
+            "most residues overlap others, as superposed copies do; "
+            "keep each copy in an object or a state of its own, and out of the context"
         )

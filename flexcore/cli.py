@@ -27,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     predict = parser.add_subparsers(dest="command", required=True).add_parser(
         "predict",
         help="predict for files and folders",
-        description="Predict for PDB, mmCIF and FASTA files, gzipped or not. Run it again to resume.",
+        description="Predict for PDB, mmCIF and FASTA files, gzipped or not. Rerun to resume.",
         epilog="models:\n" + "\n".join(f"  {m.quantity:3}{m.name:12}{m.summary}" for m in MODELS),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -89,9 +89,14 @@ def compare(predicted: Profile, measured: Profile, chosen: np.ndarray | None = N
     quantity = difference_of(predicted.quantity, "residual")
     r, rank_r = np.mean(scores, 0).tolist()
     return Comparison(
-        predicted, measured, _derived(predicted, residual, quantity=quantity),
-        len(rows), r, rank_r, float(np.sqrt(np.nanmean(residual**2))),
-    )  # fmt: skip
+        predicted,
+        measured,
+        _derived(predicted, residual, quantity=quantity),
+        len(rows),
+        r,
+        rank_r,
+        float(np.sqrt(np.nanmean(residual**2))),
+    )
 
 
 def normalised(profile: Profile) -> Profile:
@@ -118,7 +123,7 @@ def pair_residues(first: Profile, second: Profile) -> tuple[np.ndarray, np.ndarr
         key = (a.tobytes(), b.tobytes())
         if key not in aligned:
             in_a, in_b = align(a, b)
-            aligned[key] = in_a, in_b, np.count_nonzero(a[in_a] == b[in_b])
+            aligned[key] = in_a, in_b, int(np.sum(a[in_a] == b[in_b]))
         in_a, in_b, same = aligned[key]
         if same >= LEAST_IDENTITY * min(len(a), len(b)):
             same_id = first.ids.chain[rows_a[0]] == second.ids.chain[rows_b[0]]

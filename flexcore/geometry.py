@@ -52,7 +52,7 @@ def runs(mask: np.ndarray, segment: np.ndarray) -> list[tuple[int, int]]:
 
 
 def blocks(
-    points: np.ndarray, sources: np.ndarray, reach: float, size: int = 48
+    points: np.ndarray, sources: np.ndarray, reach: float, size: int = 32
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Split points into compact blocks, each with the sources that may lie within `reach`.
 

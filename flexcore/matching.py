@@ -82,7 +82,8 @@ def _of_object(records: list[Record], structure: Structure) -> list[Record]:
     own = [record for record in records if record.object in set(structure.ids.object[:1])]
     if not own:
         raise FlexError(
-            f"the file has values for several objects ({', '.join(objects[:5])}); give this one such a name"
+            f"the file has values for several objects ({', '.join(objects[:5])}); "
+            "rename this one to the one that it is"
         )
     return own
 
@@ -137,7 +138,8 @@ def _matches(
     for record in group:
         if values.setdefault(record.resi, record.value) != record.value:
             raise FlexError(
-                f"the file has several values for residue {record.resi}; keep one, or add a chain column"
+                f"the file has several values for residue {record.resi}; "
+                "keep one, or add a chain column"
             )
     matches, failures = [], []
     for rows in candidates:

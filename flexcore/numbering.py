@@ -61,21 +61,20 @@ class _Matcher:
         rows, note = self.shifted(offset or 0), ""
         if np.count_nonzero(rows >= 0) < self.enough:
             raise FlexError(
-                f"the file's numbers ({self.records[0].resi} to {self.records[-1].resi}) do not fit "
-                f"{self.title} ({self.own[0][0]} to {self.own[-1][0]}); add residue names, or give offset=N"
+                f"the file's numbers ({self.records[0].resi} to {self.records[-1].resi}) "
+                f"do not fit {self.title} ({self.own[0][0]} to {self.own[-1][0]}); "
+                "add residue names, or give offset=N"
             )
         proline = np.append(self.structure.letters == "P", False)
-        if (
-            offset is None
-            and proline[rows].any()
-            and not np.ptp(self.structure.segment[self.chain])
-        ):
-            counted = self.shifted(0, [(self.own[0][0] + i, "") for i in range(len(self.own))])
+        if offset is None and proline[rows].any():
+            numbers, segment = (
+                np.array([n for n, _ in self.own]),
+                self.structure.segment[self.chain],
+            )
+            steps = np.where(np.diff(segment) == 0, 1, np.diff(numbers))
+            counted = self.shifted(0, [(n, "") for n in np.cumsum([numbers[0], *steps]).tolist()])
             if not proline[counted].any() and (counted >= 0).sum() >= (rows >= 0).sum():
-                rows, note = (
-                    counted,
-                    "the file counts residues in order, without the structure's skips",
-                )
+                rows, note = counted, "the file counts residues without the structure's skips"
         return Placement(
             rows, _sentences(note, "the file has no residue names to check its numbers by")
         )
@@ -105,13 +104,15 @@ class _Matcher:
                 best = aligned if self.score(aligned) > self.score(best) + 4 else best
         right, wrong = self.agreement(best.rows)
         differences = ", ".join(
-            f"{self.records[i].resn}{self.records[i].resi} against {self.structure.ids.label(best.rows[i])}"
+            f"{self.records[i].resn}{self.records[i].resi} "
+            f"against {self.structure.ids.label(best.rows[i])}"
             for i in np.flatnonzero(wrong)[:4]
         )
         needed = max(min(self.enough, self.named.sum()), FEWEST_TO_SHIFT if best.note else 0)
         if right.sum() < max(needed, LEAST_AGREEMENT * (right | wrong).sum()):
             raise FlexError(
-                f"the file's sequence does not match {self.title}: {right.sum()} of {self.named.sum()} "
+                f"the file's sequence does not match {self.title}: "
+                f"{right.sum()} of {self.named.sum()} "
                 + _sentences(
                     "residues agree", differences, "check that the file is for this protein"
                 )

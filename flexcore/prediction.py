@@ -95,10 +95,14 @@ def predict(
     else:
         estimate, notes = _from_sequences(model, molecule, options), structure.notes
     profile = Profile.of(
-        structure, estimate.values, S2 if model.quantity == "s2" else B_NORM,
-        model.name + " in crystal" * options.crystal, uncertainty=estimate.uncertainty,
-        spread=estimate.spread if molecule.count > 1 else None, notes=notes,
-    )  # fmt: skip
+        structure,
+        estimate.values,
+        S2 if model.quantity == "s2" else B_NORM,
+        model.name + " in crystal" * options.crystal,
+        uncertainty=estimate.uncertainty,
+        spread=estimate.spread if molecule.count > 1 else None,
+        notes=notes,
+    )
     return _in_square_angstroms(profile, molecule) if scale else profile
 
 

@@ -38,10 +38,14 @@ def difference_of(quantity: Quantity, kind: str = "change") -> Quantity:
     low, high = quantity.limits or (0, 0)
     half = round((high - low) / 3, 3)
     return Quantity(
-        f"{quantity.key}_{kind}", f"{kind} in {quantity.label}", quantity.high_is_flexible,
-        (-half, half) if half else None, half / 2 * (1 if quantity.high_is_flexible else -1) or None,
-        ("more rigid", "more flexible"), True,
-    )  # fmt: skip
+        f"{quantity.key}_{kind}",
+        f"{kind} in {quantity.label}",
+        quantity.high_is_flexible,
+        (-half, half) if half else None,
+        half / 2 * (1 if quantity.high_is_flexible else -1) or None,
+        ("more rigid", "more flexible"),
+        True,
+    )
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,14 @@ from .geometry import unit
 
 N, CA, C, O = range(4)
 NH_LENGTH = 1.02
+_SAME_IN_EVERY_STATE = (
+    "preceding",
+    "to_ends",
+    "has_backbone",
+    "side_chain_atoms",
+    "detail",
+    "letters",
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,9 @@ class Structure:
 
     def moved(self, raw_xyz: np.ndarray) -> Structure:
         """The same molecule in another state, from the coordinates of all raw atoms."""
-        return replace(self, xyz=raw_xyz.take(self.source, 0).astype(float))
+        state = replace(self, xyz=raw_xyz.take(self.source, 0).astype(float))
+        state.__dict__.update({k: getattr(self, k) for k in _SAME_IN_EVERY_STATE})
+        return state
 
     def at_ca(self, raw_values: np.ndarray) -> np.ndarray:
         """A column of the raw atoms, such as B, at each residue's C-alpha."""

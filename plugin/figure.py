@@ -26,10 +26,19 @@ from .table import Table
 MOST_OBJECTS, MOST_PIXELS = 8, 50_000_000
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 _LOOK = {
-    "ray_opaque_background": 0, "orthoscopic": 1, "antialias": 2, "ray_shadow": 0, "depth_cue": 0,
-    "ray_trace_fog": 0, "specular": 0.15, "ambient": 0.35, "cartoon_smooth_loops": 0,
-    "cartoon_discrete_colors": 0, "cartoon_loop_radius": 0.28, "auto_zoom": 0,
-}  # fmt: skip
+    "ray_opaque_background": 0,
+    "orthoscopic": 1,
+    "antialias": 2,
+    "ray_shadow": 0,
+    "depth_cue": 0,
+    "ray_trace_fog": 0,
+    "specular": 0.15,
+    "ambient": 0.35,
+    "cartoon_smooth_loops": 0,
+    "cartoon_discrete_colors": 0,
+    "cartoon_loop_radius": 0.28,
+    "auto_zoom": 0,
+}
 
 
 class Request(NamedTuple):
@@ -78,7 +87,7 @@ def compose(found: Sequence[Shown], request: Request, _self: Any) -> Any:
             )
         pixels = round(share * dpi), round((height - rest) * dpi)
         pictures = {
-            name: _picture(name, sum(box) / 2, extent, pixels, scene)
+            name: _picture(name, np.mean(box, 0), extent, pixels, scene)
             for name, box in progress.tracked(list(zip(names, boxes)))
         }
     # The slight excess keeps matplotlib from rounding a pixel away.

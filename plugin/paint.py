@@ -94,7 +94,7 @@ def _painted(
 def _marks_before(
     table: Table, atoms: np.ndarray, overrides: dict[int, str]
 ) -> tuple[np.ndarray, list[str]]:
-    """The distinct marks of these atoms, made for those without one, and each atom's index in them."""
+    """Each atom's index among the distinct marks, and those; fresh atoms get new ones."""
     columns, fresh = table.columns, ~table.painted
     override = np.zeros(len(table), np.intp)
     override[list(overrides)] = np.unique(list(overrides.values()), return_inverse=True)[1] + 1

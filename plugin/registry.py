@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
+from inspect import cleandoc
 from typing import Any, TypeVar, cast
 
 from pymol import CmdException, cmd
@@ -23,6 +24,8 @@ def command(*completions: Completion | None) -> Callable[[F], F]:
     """Register a command, with tab completion for its first arguments."""
 
     def register(function: F) -> F:
+        function.__doc__ = f"\n{cleandoc(function.__doc__ or '')}\n"
+
         @wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:
             try:
@@ -34,7 +37,10 @@ def command(*completions: Completion | None) -> Callable[[F], F]:
                 raise CmdException("not enough memory; work on a part, with context=") from None
 
         name = function.__name__
-        cmd.extend(name, run)
+        # PyMOL 2 reads the arguments from __code__ and does not look inside wrappers.
+        keyword: Any = wraps(function)(partial(run))
+        keyword.__code__, keyword.__defaults__ = function.__code__, function.__defaults__
+        cmd.extend(name, keyword)
         setattr(cmd, name, run)
         for table, completion in zip(cmd.auto_arg, completions):
             if completion:

@@ -100,10 +100,11 @@ def _thawed(frozen: dict[str, Any]) -> Entry:
     from flexcore.palettes import Scale
     from flexcore.profile import Profile, Quantity
 
+    arrays: dict[str, Any] = {name: np.array(values) for name, values in frozen["arrays"].items()}
     profile = Profile(
         ids=ResidueIds(*np.array(frozen["ids"], object)),
         quantity=Quantity(**frozen["quantity"]),
-        **{name: np.array(values) for name, values in frozen["arrays"].items()},
+        **arrays,
         **frozen["about"],
     )
     return Entry(profile, Scale(**frozen["scale"]))

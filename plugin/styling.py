@@ -71,7 +71,8 @@ def _colours(palette: str, _self: Any) -> tuple[str, ...]:
     names = palette.split() if " " in palette else palette.split("_")
     if len(names) < 2 or any(_self.get_color_index(name) < 0 for name in names):
         raise FlexError(
-            f"unknown palette {palette!r}; choose from {', '.join(PALETTES)}, or name two or more colours"
+            f"unknown palette {palette!r}; choose from {', '.join(PALETTES)}, "
+            "or name two or more colours"
         )
     return tuple(
         "#" + bytes(round(255 * c) for c in _self.get_color_tuple(name)).hex() for name in names

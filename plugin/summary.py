@@ -28,7 +28,8 @@ def stretches(profile: Profile, mask: np.ndarray, weight: np.ndarray, most: int 
     found = sorted(runs(mask, profile.segment), key=lambda run: total[run[0]] - total[run[1] + 1])
     ids = profile.ids
     words = [
-        f"{ids.label(i)}{f'-{ids.resn[j]}{ids.resi[j]}' * (j > i)} ({profile.values[i : j + 1].mean():.2f})"
+        f"{ids.label(i)}{f'-{ids.resn[j]}{ids.resi[j]}' * (j > i)} "
+        f"({profile.values[i : j + 1].mean():.2f})"
         for i, j in found[:most]
     ]
     return ", ".join(words) or "none"
@@ -39,7 +40,8 @@ def print_profile(command: str, profile: Profile) -> None:
     quantity = profile.quantity
     extent = f", {known.min():.2f} to {known.max():.2f}" if len(known) else ""
     say(
-        f"{command}: {profile.ids.object[0]}, {quantity.label} ({profile.model}), {len(known)} residues{extent}"
+        f"{command}: {profile.ids.object[0]}, {quantity.label} ({profile.model}), "
+        f"{len(known)} residues{extent}"
     )
     if len(known) and quantity.ends[1].endswith("flexible"):
         for sign in (1, -1)[: 1 + quantity.is_difference]:
@@ -54,9 +56,9 @@ def print_profile(command: str, profile: Profile) -> None:
 def print_comparison(comparison: Comparison) -> None:
     predicted, measured = comparison.predicted, comparison.measured
     say(
-        f"flex_compare: {predicted.ids.object[0]}, {predicted.quantity.label} ({predicted.model}), "
-        f"{comparison.count} residues: r = {comparison.r:.3f}, Spearman = {comparison.spearman:.3f}, "
-        f"RMSE = {comparison.rmse:.3f}"
+        f"flex_compare: {predicted.ids.object[0]}, {predicted.quantity.label} "
+        f"({predicted.model}), {comparison.count} residues: r = {comparison.r:.3f}, "
+        f"Spearman = {comparison.spearman:.3f}, RMSE = {comparison.rmse:.3f}"
     )
     outliers = (
         f"{predicted.ids.label(i)} ({predicted.values[i]:.2f} against {measured.values[i]:.2f})"

@@ -131,7 +131,7 @@ class Table:
         return FlexError(f"{self.name} was changed or deleted meanwhile; nothing was written")
 
     def _adopt_added_atoms(self) -> None:
-        """An atom added to a painted residue, as by h_add, joins it and restores as its first atom does."""
+        """An atom that copied a painted b, as h_add's do, restores as its residue's first."""
         residue = self.atoms.residue
         first = np.full(len(self.atoms.residues.resi), -1)
         first[residue[self.painted][::-1]] = np.flatnonzero(self.painted)[::-1]

@@ -84,14 +84,20 @@ class Target:
     @cached_property
     def molecule(self) -> Molecule:
         states = self._filled_states
-        if not states or not len(self.table):
-            raise FlexError("there are no atoms but water, or none with coordinates in this state")
+        if not states:
+            raise FlexError(
+                "it has no coordinates here; check that it loaded, or try another state"
+            )
+        if not len(self.table):
+            raise FlexError("there is nothing but water; select a protein")
         self._first_rows, first = self._read(states[0])
         b = [table.original_b()[rows] for (table, _), rows in zip(self._parts, self._first_rows)]
         return Molecule(
-            len(states), lambda i: self._read(states[i])[1] if i else first,
-            np.concatenate(b).astype(float), self._crystal,
-        )  # fmt: skip
+            len(states),
+            lambda i: self._read(states[i])[1] if i else first,
+            np.concatenate(b).astype(float),
+            self._crystal,
+        )
 
     @cached_property
     def owner(self) -> np.ndarray:

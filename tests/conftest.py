@@ -1,13 +1,12 @@
-import gzip
 import os
 from pathlib import Path
 
 import numpy as np
+import pymol_flex  # noqa: F401
 import pytest
 from hypothesis import HealthCheck, settings
 from pymol import cmd
 
-import pymol_flex  # noqa: F401
 from flexcore import read_structure
 
 ROOT = Path(__file__).parent.parent
@@ -15,9 +14,13 @@ DATA = Path(os.environ.get("PYMOL_FLEX_DATA", ROOT.parent / "shared" / "data"))
 DEMO = Path(cmd.exp_path("$PYMOL_DATA/demo"))
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=25,
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=25,
     suppress_health_check=list(HealthCheck),
-)  # fmt: skip
+)
 settings.load_profile("seeded")
 
 
@@ -30,7 +33,6 @@ def needs(present, what):
 @pytest.fixture(autouse=True)
 def fresh_pymol():
     cmd.reinitialize()
-    cmd.feedback("disable", "all", "actions details results")
 
 
 @pytest.fixture(scope="session")
@@ -84,17 +86,3 @@ def snapshot(selection="all"):
         "(model, segi, chain, resi, name, alt, b, color, cartoon, reps, text_type, numeric_type)"
     )
     return column(selection, fields)
-
-
-def gunzipped(path, folder):
-    if path.suffix != ".gz":
-        return path
-    (folder / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
-    return folder / path.stem
-
-
-def add_states(name, count, noise=0.0):
-    xyz, rng = cmd.get_coords(name), np.random.default_rng(0)
-    for state in range(2, count + 1):
-        cmd.create(name, name, 1, state)
-        cmd.load_coords(xyz + rng.normal(0, noise, xyz.shape), name, state)

@@ -3,11 +3,12 @@
 import inspect
 
 import numpy as np
+import pymol_flex
 import pytest
-from conftest import add_states, ca_values, column, snapshot
+from conftest import ca_values, column, snapshot
 from pymol import CmdException, cmd, menu
 
-import pymol_flex
+from benchmarks.inputs import add_states
 
 COMMANDS = [name for name in pymol_flex.__all__ if not name.startswith("_")]
 
@@ -35,10 +36,9 @@ def test_tab_completion(il2):
 
 
 def test_command_line_prints_a_summary(il2, capsys):
-    cmd.feedback("enable", "executive", "results")
     cmd.do("predict_s2 il2, contact, 1, color=0")
     printed = capsys.readouterr().out
-    assert all(word in printed for word in ("contact", "126 residues", "most flexible", "SER4"))
+    assert all(word in printed for word in ("contact", "126 residues", "most flexible", "ARG83"))
     assert not any(colour & 0x40000000 for colour in column(il2, "color"))
 
 

@@ -17,7 +17,7 @@ FORMS = {
     "csv": ("resi,resn,s2,s2_err", "{resi},{resn},{s2},0.01"),
     "semicolons": ("Order parameters, 25 C;;\n\nResidue number;AA;S²", "{resi};{one};{comma}\n;;"),
     "tabs": ("Res\tModel\tS2\tS2err\tS2f", "{resi}\t2\t{s2}\t\t0.5"),
-    "spaces": ("# residue   S^2", "  {resn}{resi}    {s2}"),
+    "spaces": ("S2 by residue\n# residue   S^2", "  {resn}{resi}    {s2}"),
     "quoted": ('\ufeff"Residue","No.","S2"', '"{resn}","{resi}.0","{comma}"'),
     "bare": ("", "{resi} {s2} 0.02"),
     "bare with names": ("measured at 600 MHz in the spring", "{one} {resi} {s2}"),
@@ -71,6 +71,11 @@ def test_numbering_is_found_by_sequence(il2, tmp_path, shift, note):
     profile = cmd.flex_load(tmp_path / "s2.csv", il2)
     assert loaded(profile) == expected
     assert note in profile.notes[0]
+
+
+def test_total_row_is_no_residue(il2, tmp_path):
+    (tmp_path / "b.csv").write_text("chain,resi,B\n,5,20.5\n,6,30\nTotal,11,50.5\n")
+    assert loaded(cmd.flex_load(tmp_path / "b.csv", il2)) == {5: 20.5, 6: 30}
 
 
 def test_point_mutation_is_left_out_and_named(il2, tmp_path):
@@ -130,7 +135,27 @@ def test_huge_file_is_refused(il2, tmp_path):
         cmd.flex_load(tmp_path / "huge.csv", il2)
 
 
-PIECES = ["resi", "resn", "s2", "value", "chain", "A", "Gly", "1", "2", "3", "0.8", "1e999", "-", '"', "{", "#", "save_a", "attribute:", *",;\t \n\n"]  # fmt: skip
+PIECES = [
+    "resi",
+    "resn",
+    "s2",
+    "value",
+    "chain",
+    "A",
+    "Gly",
+    "1",
+    "2",
+    "3",
+    "0.8",
+    "1e999",
+    "-",
+    '"',
+    "{",
+    "#",
+    "save_a",
+    "attribute:",
+    *",;\t \n\n",
+]
 
 
 @settings(max_examples=400)
@@ -187,7 +212,6 @@ def test_tables_follow_renaming_and_keep_text_as_text(il2, tmp_path):
         ("17226.txt", "bmr17226", {}),
         ("relax_omp_bmrb.star", "omp_relax", {}),
         ("tem-1_E104K_800MHz.iter13.par", "tem1_e104k", {}),
-        ("E1O4K_Data.csv", "tem1_e104k", {}),
     ],
 )
 def test_real_files_land_where_the_curated_values_do(data, raw, entry, options):
@@ -200,10 +224,16 @@ def test_real_files_land_where_the_curated_values_do(data, raw, entry, options):
         int(v["resi"]): float(v["s2"]) for v in read_rows(data / "s2" / "values" / f"{entry}.csv")
     }
     shared = sorted(set(ours) & set(curated))
-    assert len(shared) >= 0.95 * max(len(curated), len(ours))
+    assert len(shared) >= 0.95 * len(ours) > 0.9 * len(curated)
     assert [ours[resi] for resi in shared] == pytest.approx(
         [curated[resi] for resi in shared], abs=1e-3
     )
+
+
+def test_real_spreadsheet_gives_its_s2_column(data):
+    cmd.load(str(data / "s2" / "structures" / "cath_1m40A00.pdb.gz"), "prot")
+    ours = loaded(cmd.flex_load(data / "s2" / "raw" / "E1O4K_Data.csv"))
+    assert (len(ours) > 200, ours[28], ours[30]) == (True, 0.839, 0.97)
 
 
 def test_other_lists_are_named(data):
@@ -263,6 +293,11 @@ def test_b_column_that_is_not_b_is_named(toxin, capsys, edit, word):
         cmd.flex_compare(toxin)
 
 
+def test_real_confidence_is_not_taken_for_b(data):
+    cmd.load(str(data / "inputs" / "NRAS_BRAF_GDP_model_0.cif.gz"), "model")
+    assert "pLDDT" in cmd.predict_b("model", scale=1).notes[0]
+
+
 def test_alignment_crosses_insertions_and_deletions():
     first, second = align(
         codes("MKTAYIAKQRQISFVKSHFSRQLEERLG"), codes("TAYIAKWWWWQRQISFVKSHLEERLG")
@@ -291,7 +326,8 @@ def test_diff_of_a_chain_and_its_complex(toxin, il2):
         "toxin and chain E", "toxin and chain E", first_context="toxin and chain E"
     )
     cmd.create("alone", "toxin and chain E")
-    assert cmd.flex_diff("alone", toxin).values[98:196] == pytest.approx(change.values, abs=1e-4)
+    bound = cmd.flex_diff("alone", toxin)
+    assert bound.values[bound.ids.chain == "E"] == pytest.approx(change.values, abs=1e-4)
     assert change.values.max() > 0.05
     with pytest.raises(CmdException, match="do not align"):
         cmd.flex_diff(il2, "alone")

@@ -170,22 +170,21 @@ def test_hollow_box_has_its_volume_and_a_bowl_is_no_pocket():
     assert not pockets.voids(bowl, np.full(300, 1.7))
 
 
-def test_ligands_lie_in_pockets(xray):
-    inside = []
-    for path in sorted((xray / "xray" / "test").iterdir())[::2]:
+def test_buried_ligands_lie_in_pockets(xray):
+    inside, buried = [], []
+    for path in sorted((xray / "xray" / "test").iterdir()):
         source = read_structure(path).molecule()
-        structure = source.structure
+        structure, radius = source.structure, surface.radii(source.structure)
         group = np.where(structure.residue < 0, source.atoms.residue[structure.source], -1)
-        ligands = [g for g in np.unique(group[group >= 0]) if np.sum(group == g) >= 12]
-        ligands = [
-            g
-            for g in ligands
-            if source.atoms.residues.resn[g] not in ("NAG", "DA", "DC", "DG", "DT")
-        ]
+        ligands = [group == g for g in np.unique(group[group >= 0]) if np.sum(group == g) >= 12]
         found = pockets.find_pockets(structure) if ligands else []
         for ligand in ligands:
-            xyz = structure.xyz[group == ligand]
-            inside.append(np.any([pocket.contains(xyz) for pocket in found], 0).mean() >= 0.3)
-    print(len(inside), np.mean(inside))
-    assert len(inside) > 30
-    assert np.mean(inside) > 0.75
+            xyz, both = structure.xyz[ligand], ligand | (structure.residue >= 0)
+            bound = surface.atom_areas(structure.xyz[both], radius[both])[ligand[both]]
+            buried.append(bound.sum() < 0.3 * surface.atom_areas(xyz, radius[ligand]).sum())
+            inside.append(np.any([pocket.contains(xyz) for pocket in found], 0).mean() >= 0.5)
+    print(
+        f"{np.mean(inside):.0%} of {len(inside)}; buried {np.mean(inside, where=buried):.0%} of {sum(buried)}"
+    )
+    assert sum(buried) > 50
+    assert np.mean(inside, where=buried) > 0.9

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from conftest import ROOT, snapshot
 from matplotlib.image import imread
-from pymol import CmdException, cmd
+from pymol import CmdException, cmd, setting
 
 
 def everything():
@@ -16,7 +16,7 @@ def everything():
         snapshot(),
         cmd.get_view(),
         cmd.get_names("all", 1),
-        cmd.get_session()["settings"],
+        [cmd.get(name) for name in setting.get_name_list()],
         cmd.get_coords().tolist(),
     )
 

@@ -25,7 +25,7 @@ legacysupport.tkMessageBox = types.SimpleNamespace(showinfo=lambda *a, **k: said
 plugins.initialize(-2)
 folder = installation.get_default_user_plugin_path()
 os.makedirs(folder)
-installation.installPluginFromFile(sys.argv[1], plugdir=folder)
+installation.installPluginFromFile(sys.argv[1], parent=0, plugdir=folder)
 plugins.pref_save()
 assert said[-1][0] == "Success", said
 """

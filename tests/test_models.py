@@ -47,10 +47,12 @@ def test_structure_network_equals_its_torch_twin():
     trunk = network.run_trunk(parameters, structure, source.crystal())
     example = {k: getattr(trunk.graph, k) for k in ("nodes", "neighbour", "weight", "relation")}
     example.update(
-        edges=edge_features(trunk.graph, slice(None)), packing=trunk.graph.packing.astype("f"),
-        place=chain_features(structure, trunk.graph), chain=np.searchsorted(structure.chain, structure.chain),
+        edges=edge_features(trunk.graph, slice(None)),
+        packing=trunk.graph.packing.astype("f"),
+        place=chain_features(structure, trunk.graph),
+        chain=np.searchsorted(structure.chain, structure.chain),
         conditions=np.zeros((len(structure), 3), "f"),
-    )  # fmt: skip
+    )
     expected = as_torch(GraphNetwork(trunk.graph.nodes.shape[1], Shape()), "structure")(example)
     ours = network.chain_outputs(parameters, structure, trunk)
     assert ours == pytest.approx(np.c_[expected[:, 0], np.exp(expected[:, -1])], abs=1e-4)

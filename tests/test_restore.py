@@ -9,9 +9,9 @@ from conftest import DEMO, ROOT, ca_values, column, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 from pymol import CmdException, cmd
+from pymol_flex import store, table
 
 from flexcore import progress
-from pymol_flex import store, table
 
 STEPS = [
     lambda name: cmd.predict_s2(name),

@@ -76,9 +76,15 @@ def read_entry(row: dict[str, Any]) -> Entry:
         crystal = None
     resolution = float(row["resolution"] or 2)
     return Entry(
-        row["pdb"], row["chain"], file.atoms(), file.b(), crystal,
-        row["coordinates"], resolution, row["weight"],
-    )  # fmt: skip
+        row["pdb"],
+        row["chain"],
+        file.atoms(),
+        file.b(),
+        crystal,
+        row["coordinates"],
+        resolution,
+        row["weight"],
+    )
 
 
 def labelled_molecule(row: dict[str, Any], detail: str = "atoms") -> tuple[Molecule, np.ndarray]:

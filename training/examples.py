@@ -71,8 +71,10 @@ def make_example(entry: Entry, recipe: Recipe) -> dict[str, np.ndarray] | None:
     loose = added & added[structure.clamped(-4)] & added[structure.clamped(4)]
     # Known only in training; zero stands for a whole entry at 1.7 Å.
     conditions = [
-        entry.coordinates == "chain", entry.coordinates == "partial", entry.resolution - 1.7
-    ]  # fmt: skip
+        entry.coordinates == "chain",
+        entry.coordinates == "partial",
+        entry.resolution - 1.7,
+    ]
     return {
         "nodes": graph.nodes.astype(np.float16),
         "edges": edge_features(graph, slice(None)).astype(np.float16),

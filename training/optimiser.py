@@ -20,7 +20,8 @@ def schedule(done: float) -> float:
 class Optimiser:
     def __init__(self, weights: list[nn.Parameter], rate: Tensor, decay: float) -> None:
         self.rate, self.decay = rate, decay
-        by_shape, rest = defaultdict(list), []
+        by_shape: dict[tuple[int, ...], list[nn.Parameter]] = defaultdict(list)
+        rest: list[nn.Parameter] = []
         for weight in weights:
             is_matrix = weight.ndim > 1 and min(weight.shape[:2]) >= 24
             (by_shape[weight.shape] if is_matrix else rest).append(weight)
@@ -35,7 +36,7 @@ class Optimiser:
     def step(self) -> None:
         self.adam.step()
         for group, momentum in self.stacks:
-            gradient = torch.stack([weight.grad for weight in group])  # type: ignore[misc]
+            gradient = torch.stack([weight.grad for weight in group])
             momentum.lerp_(gradient, 0.05)
             direction = _orthogonal(gradient.lerp(momentum, 0.95).flatten(2))
             # Scaled to the size of an Adam step, so that one rate serves both.

@@ -32,7 +32,7 @@ class Pool:
         self.starts = np.cumsum(sizes) - sizes
 
     def plan(self, examples: np.ndarray) -> Tensor:
-        """Batches of equal size: each row's place in the pool, its example's start, and 1 if real."""
+        """Equal batches; each row has its place in the pool, its example's start, 1 if real."""
         sizes, position, used = self.sizes[examples], np.zeros(len(examples), int), 0
         for i, size in enumerate(sizes):
             position[i] = used if used % BATCH + size <= BATCH else -(-used // BATCH) * BATCH

@@ -64,10 +64,18 @@ def _read_set(folder: Path, row: dict[str, str]) -> MeasuredSet:
     ]
     rows, measured, error = map(np.array, zip(*table))
     return MeasuredSet(
-        row["entry"], row["group"], row["caution"] == "0", row["structure_kind"] == "xray",
-        float(row["s_oppe_r"]) if row["s_oppe_r"] else None, atoms, states, rows, measured,
-        normalise(measured, dssp.dssp(first)[rows] < dssp.S), error,
-    )  # fmt: skip
+        row["entry"],
+        row["group"],
+        row["caution"] == "0",
+        row["structure_kind"] == "xray",
+        float(row["s_oppe_r"]) if row["s_oppe_r"] else None,
+        atoms,
+        states,
+        rows,
+        measured,
+        normalise(measured, dssp.dssp(first)[rows] < dssp.S),
+        error,
+    )
 
 
 def normalise(s2: np.ndarray, in_secondary: np.ndarray) -> np.ndarray:
@@ -76,7 +84,7 @@ def normalise(s2: np.ndarray, in_secondary: np.ndarray) -> np.ndarray:
 
 
 def set_weights(sets: Sequence[MeasuredSet]) -> list[np.ndarray]:
-    """Each value's weight in a fit, nearer to how sets count in the score than equal weights are.
+    """Each value's weight in a fit, following how sets count in the score.
 
     Large groups, long sets, sets with a wide spread and sets with a caution count for less.
     """
@@ -95,7 +103,7 @@ def cross_validate(
     fit: Callable[[list[MeasuredSet]], Callable[[MeasuredSet], np.ndarray]],
     folds: int = 0,
 ) -> dict[str, np.ndarray]:
-    """Each set's prediction by a model fitted without its whole group; by default, one at a time."""
+    """Each set's prediction by a fit without its group; by default, one group a fold."""
     groups, predicted = list(dict.fromkeys(s.group for s in sets)), {}
     folds = folds or len(groups)
     for held_out in (groups[fold::folds] for fold in range(folds)):
@@ -117,7 +125,7 @@ def by_group(
     groups = defaultdict(list)
     for s in sets:
         if s.scored:
-            groups[s.group].append(value(s))
+            groups[s.group].append(np.asarray(value(s)))
     return np.array([np.mean(values, 0) for values in groups.values()])
 
 

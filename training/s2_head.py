@@ -17,8 +17,13 @@ from flexcore.molecule import Molecule
 
 from .data import arguments, save_weights
 from .s2_data import (
-    MeasuredSet, by_group, cross_validate, read_sets, set_weights, summary,
-)  # fmt: skip
+    MeasuredSet,
+    by_group,
+    cross_validate,
+    read_sets,
+    set_weights,
+    summary,
+)
 
 # How freely the regression may use each block, after standardising.
 FREEDOM = {"nearby": 0.5, "type": 0.5, "geometry": 0.3, "hidden": 0.15}

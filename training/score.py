@@ -34,7 +34,8 @@ _PEERS = {"ProDy GNM": peers.gnm, "contact number": peers.contact_number, "pfFRI
 def interval(values: Sequence[float] | np.ndarray) -> str:
     """The mean, with its 95 % bootstrap interval."""
     draws = np.random.default_rng(0).choice(values, (5000, len(values))).mean(1)
-    return "{:.3f} ({:.3f} to {:.3f})".format(np.mean(values), *np.percentile(draws, [2.5, 97.5]))
+    low, high = np.percentile(draws, [2.5, 97.5])
+    return f"{np.mean(values):.3f} ({low:.3f} to {high:.3f})"
 
 
 def _scored(
@@ -126,9 +127,7 @@ def score_sequence(data: Path, split: str) -> None:
 
 def score_s2(data: Path, split: str) -> None:
     sets = read_sets(data)
-    print(
-        "\n| S², 31 groups | r | Spearman | RMSE | RMSE as deposited | r, X-ray | r, S-OPPE's nine |"
-    )
+    print("\n| S², 31 groups | r | Spearman | RMSE | as deposited | r, X-ray | r, S-OPPE's nine |")
     print("|---" * 7 + "|")
 
     def report(name: str, predicted: dict[str, np.ndarray]) -> None:

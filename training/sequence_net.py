@@ -20,8 +20,15 @@ from flexcore.prediction import predict_b
 from flexcore.sequences import codes
 
 from .data import (
-    Chain, arguments, exported, labelled_molecule, parallel, read_chains, save_weights, structure_rows,
-)  # fmt: skip
+    Chain,
+    arguments,
+    exported,
+    labelled_molecule,
+    parallel,
+    read_chains,
+    save_weights,
+    structure_rows,
+)
 from .device import DEVICE
 from .loop import add_teacher, fit, score
 from .pool import Pool

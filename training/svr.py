@@ -27,7 +27,9 @@ SEARCH_RESIDUES, FINAL_RESIDUES, MACHINES = 8000, 20000, 8
 
 def fit(windows: np.ndarray, z: np.ndarray, c: float, gamma: float) -> Weights:
     """One machine. libsvm gets the RBF kernel ready-made, which is many times faster."""
-    tables = svr.Machine({"support": windows, "gamma": gamma, "coefficients": z, "intercept": 0})
+    tables = svr.Machine(
+        {"support": windows, "gamma": np.array(gamma), "coefficients": z, "intercept": np.array(0)}
+    )
     gram = np.empty((len(z), len(z)))
     for start in range(0, len(z), 256):
         gram[start : start + 256] = tables.kernel[tables.differences(windows[start : start + 256])]

@@ -56,11 +56,20 @@ def _state_weight(state: int, structure: Structure) -> np.ndarray:
 _FIXED = {
     "dcom": Feature("distance to the centre of mass (Å)", True, topology.distance_to_centre),
     "size": Feature("heavy atoms", False, topology.residue_size, "atoms"),
-    "loop_left": Feature("loop left", True, partial(topology.loop_extent, direction=-1), "backbone"),
-    "loop_right": Feature("loop right", True, partial(topology.loop_extent, direction=1), "backbone"),
-    "hbond_energy": Feature("H-bond energy (kcal/mol)", True, topology.hydrogen_bond_energy, "backbone"),
+    "loop_left": Feature(
+        "loop left", True, partial(topology.loop_extent, direction=-1), "backbone"
+    ),
+    "loop_right": Feature(
+        "loop right", True, partial(topology.loop_extent, direction=1), "backbone"
+    ),
+    "hbond_energy": Feature(
+        "H-bond energy (kcal/mol)", True, topology.hydrogen_bond_energy, "backbone"
+    ),
     "secondary": Feature(
-        "secondary structure", False, lambda s: topology.secondary(dssp.dssp_continuous(s)), "backbone"
+        "secondary structure",
+        False,
+        lambda s: topology.secondary(dssp.dssp_continuous(s)),
+        "backbone",
     ),
     **{
         f"dssp_{name.lower()}": Feature(
@@ -70,26 +79,31 @@ _FIXED = {
     },
     "asa": Feature("accessible area (Å²)", True, _of_areas(surface.residue_areas), "atoms"),
     "rsa": Feature("relative accessible area", True, _of_areas(surface.relative_areas), "atoms"),
-    "burial": Feature("0 buried, 1 intermediate, 2 exposed", True, _of_areas(surface.burial), "atoms", True),
+    "burial": Feature(
+        "0 buried, 1 intermediate, 2 exposed", True, _of_areas(surface.burial), "atoms", True
+    ),
     "depth": Feature("depth (Å)", False, _of_areas(surface.depth), "atoms"),
     "pocket": Feature("volume of the pocket lined (Å³)", True, _lining(True), "atoms"),
     "cavity": Feature("volume of the cavity lined (Å³)", True, _lining(False), "atoms"),
     "ss3": Feature("0 helix, 1 sheet, 2 other", True, dssp.three_state, "backbone", True),
-    "residue_class": Feature("0 positive, 1 negative, 2 polar, 3 non-polar", False, residue_class, classes=True),
-}  # fmt: skip
+    "residue_class": Feature(
+        "0 positive, 1 negative, 2 polar, 3 non-polar", False, residue_class, classes=True
+    ),
+}
 _CONTACT = re.compile(r"(inv_)?(exp|sigm|hard)_([honc])_(\d{1,2}(?:\.\d+)?)(?:_(bb|all))?")
 _ALONG_CHAIN = re.compile(r"(tail|bend)_([1-9]\d?)")
 _DETAILS = ("trace", "backbone", "atoms")
 
 # The rows of the 2008 paper's Tables 2 and 3. Any other length or span works as well.
+_LENGTHS = (1, 2, 3, 4, 5, 7, 10)
 PAPER_FEATURES = [
-    *(f"{inv}exp_{site}_{n}" for site in "OH" for inv in ("", "inv_") for n in (1, 2, 3, 4, 5, 7, 10)),
-    *(f"{kind}_H_{n}" for kind in ("sigm", "inv_sigm", "hard") for n in (3, 4, 5, 7, 10)),
-    "exp_N_3_bb", "inv_hard_C_7_all", "dcom",
+    *(f"{kind}_{site}_{n}" for site in "OH" for kind in ("exp", "inv_exp") for n in _LENGTHS),
+    *(f"{kind}_H_{n}" for kind in ("sigm", "inv_sigm", "hard") for n in _LENGTHS[2:]),
+    *("exp_N_3_bb", "inv_hard_C_7_all", "dcom"),
     *(f"tail_{n}" for n in range(1, 7)),
     *(f"dssp_{state}" for state in dssp.STATES),
-    "secondary", "bend_1", "bend_2", "loop_left", "loop_right", "size", "hbond_energy",
-]  # fmt: skip
+    *("secondary", "bend_1", "bend_2", "loop_left", "loop_right", "size", "hbond_energy"),
+]
 NAMES = sorted(
     {*PAPER_FEATURES, *(name for name in _FIXED if "dssp" not in name), "b_norm", "crystal_effect"}
 )
@@ -134,10 +148,14 @@ def feature(molecule: Molecule, name: str, offset: int = 0) -> Profile:
         values = found.function(structure) if found.classes else molecule.average(found.function)[0]
         quantity = found.quantity(key)
     return Profile(
-        structure.ids, values[structure.clamped(offset)].astype(float), quantity,
-        f"{name.strip()}{f'{offset:+}' * bool(offset)}", structure.offset(offset) >= 0,
-        structure.segment, notes=molecule.notes,
-    )  # fmt: skip
+        structure.ids,
+        values[structure.clamped(offset)].astype(float),
+        quantity,
+        f"{name.strip()}{f'{offset:+}' * bool(offset)}",
+        structure.offset(offset) >= 0,
+        structure.segment,
+        notes=molecule.notes,
+    )
 
 
 def require_detail(structure: Structure, needs: str, what: str) -> None:

@@ -11,7 +11,7 @@ from ..geometry import blocks, distance_forms, group_mean, lifted, norm
 from ..structure import CA, C, N, O, Structure
 
 Kernel = Callable[[np.ndarray], np.ndarray]
-NEAR = 12.0  # Å; past this, the exponential sees a residue as one point
+NEAR = 15.0  # Å; past this, the exponential sees a residue as one point
 DECAY_LENGTHS = 14  # where the exponential is dropped
 
 
@@ -61,7 +61,7 @@ def _exponential(
     Both parts are continuous and use no grid, so the sum does not depend on orientation.
     """
     reach = DECAY_LENGTHS * length
-    near = reach if reach < 1.5 * NEAR else NEAR
+    near = reach if reach < 1.2 * NEAR else NEAR
 
     def part(start: float, end: float) -> Kernel:
         def function(r: np.ndarray) -> np.ndarray:

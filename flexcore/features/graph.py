@@ -105,9 +105,16 @@ def build_graph(structure: Structure, crystal: Crystal | None = None) -> Graph:
     to_distances[..., 3] += 1
     packing = np.minimum(weight.sum(1) / NEIGHBOURS, 1) ** 4 + 1e-3
     return Graph(
-        nodes, copied[target], weight, relation, packing, target,
-        lifted(all_sites), to_local, np.ascontiguousarray(to_distances.transpose(0, 2, 1)),
-    )  # fmt: skip
+        nodes,
+        copied[target],
+        weight,
+        relation,
+        packing,
+        target,
+        lifted(all_sites),
+        to_local,
+        np.ascontiguousarray(to_distances.transpose(0, 2, 1)),
+    )
 
 
 def edge_features(graph: Graph, rows: slice) -> np.ndarray:
@@ -229,14 +236,15 @@ def _density(
     forms = -distance_forms(points) / reach**2
     forms[:, 3] += 1
     lifted_sources = lifted(sources)
-    columns = (np.c_[lifted_sources[:, :4], kinds] * weight[:, None]).astype(np.float32)
+    columns = np.concatenate([lifted_sources[:, :4], kinds], 1, dtype=np.float32)
+    columns *= weight[:, None]
     sums = np.empty((len(typical), len(points), columns.shape[1]))
     for rows, near in blocks(points, sources, reach):
         kernel = (forms[rows] @ lifted_sources.take(near, 0).T).astype(np.float32)
-        np.maximum(kernel, 0, out=kernel)
+        np.maximum(kernel, np.zeros(len(near), np.float32), out=kernel)  # faster than a scalar 0
         values = columns.take(near, 0)
         for width in sums:
-            kernel *= kernel
+            np.square(kernel, out=kernel)
             width[rows] = kernel @ values
     total = sums[..., 3:4]
     direction = (sums[..., :3] / total - points).transpose(1, 0, 2) @ frames * (8 / reach)

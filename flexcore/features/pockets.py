@@ -7,13 +7,12 @@ through a mouth, and a cavity if it cannot.
 
 from __future__ import annotations
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import breadth_first_order, connected_components
-from scipy.spatial import ConvexHull
+from scipy.spatial import ConvexHull, cKDTree
 
 from ..errors import FlexError
 from ..geometry import dot, norm
@@ -21,9 +20,8 @@ from ..structure import Structure
 from .surface import PROBE, radii
 
 MOST_ATOMS = 1_000_000
-_ORDER = 6
-_SAMPLES = np.array([p for p in product(range(_ORDER + 1), repeat=4) if sum(p) == _ORDER]) + 0.42
-_SAMPLES /= _SAMPLES.sum(1, keepdims=True)
+SAMPLES_PER_VOLUME = 3  # to each Å³
+_GOLDEN_STEPS = 1.22074408460576 ** -np.arange(1.0, 4)  # fill a cube evenly (Roberts's sequence)
 
 
 class Pocket(NamedTuple):
@@ -93,9 +91,10 @@ def voids(xyz: np.ndarray, radius: np.ndarray, probe: float = PROBE) -> list[Poc
 
     rows = np.flatnonzero(trapped)
     rows = rows[np.argsort(label[rows], kind="stable")]
-    found = []
+    found, free = [], np.zeros(outside)
+    free[rows] = _free_volumes(np.sort(vertices[rows]), points, radius)
     for cells in np.split(rows, np.flatnonzero(np.diff(label[rows])) + 1) if len(rows) else []:
-        volume = _free_volume(corners[cells], radius[vertices[cells]])
+        volume = float(free[cells].sum())
         lining = np.unique(vertices[cells])
         found.append(Pocket(label[cells[0]] in mouths, volume, lining, corners[cells] + origin))
     return sorted(found, key=lambda pocket: -pocket.volume)
@@ -114,7 +113,15 @@ def _graph(start: np.ndarray, end: np.ndarray, size: int) -> coo_matrix:
     return coo_matrix((np.ones(len(start), bool), (start, end)), (size, size)).tocsr()
 
 
-def _free_volume(corners: np.ndarray, radius: np.ndarray) -> float:
-    arms = (_SAMPLES @ corners)[:, :, None] - corners[:, None]
-    free = (dot(arms, arms) > radius[:, None] ** 2).all(2).mean(1)
-    return float(np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])) @ free / 6)
+def _free_volumes(vertices: np.ndarray, points: np.ndarray, radius: np.ndarray) -> np.ndarray:
+    """The volume of each tetrahedron outside all spheres, from points that turn with it."""
+    corners = points[vertices]
+    volume = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])) / 6
+    counts = np.ceil(SAMPLES_PER_VOLUME * volume).astype(np.intp) + 2
+    cell = np.repeat(np.arange(len(counts)), counts)
+    serial = np.arange(len(cell)) - (np.cumsum(counts) - counts - vertices.sum(1))[cell]
+    shares = np.diff(np.sort(serial[:, None] * _GOLDEN_STEPS % 1), prepend=0, append=1)
+    samples = np.einsum("ni,nij->nj", shares, corners[cell])
+    distance, atom = cKDTree(points).query(samples, 3, distance_upper_bound=radius.max())
+    is_free = (distance > np.append(radius, 0)[atom]).all(1)
+    return volume * np.bincount(cell, is_free, len(counts)) / counts

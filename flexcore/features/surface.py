@@ -18,9 +18,8 @@ PROBE = 1.4
 BURIAL = ("buried", "intermediate", "exposed")
 BURIAL_LIMITS = (0.2, 0.6)  # of the relative area; the paper does not give its own
 # In the order of chemistry.LETTERS: NACCESS's areas in an extended Ala-X-Ala peptide.
-EXTENDED_AREA = np.array(
-    [108, 134, 140, 172, 199, 80, 183, 175, 201, 179, 194, 144, 136, 179, 239, 117, 139, 151, 249, 213, 165]
-)  # fmt: skip
+_EXTENDED = "108 134 140 172 199 80 183 175 201 179 194 144 136 179 239 117 139 151 249 213 165"
+EXTENDED_AREA = np.array(_EXTENDED.split(), float)
 _RADII = {"C": 1.87, "N": 1.65, "O": 1.40, "S": 1.85, "P": 1.90}
 _TRIGONAL = {"D": "CG", "N": "CG", "E": "CD", "Q": "CD", "R": "CZ"}
 _DOTS, _GRID, _LEVELS = 256, 48, 64

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import math
 import os
 import re
 from collections.abc import Callable
@@ -41,9 +42,7 @@ def _numbers(profile: Profile) -> dict[str, list[Any]]:
     rounded = {
         k: (missing if v is None else v.astype(float).round(4) + 0.0) for k, v in columns.items()
     }
-    return {
-        k: np.where(np.isfinite(v), v.astype(object), None).tolist() for k, v in rounded.items()
-    }
+    return {k: [x if math.isfinite(x) else None for x in v.tolist()] for k, v in rounded.items()}
 
 
 def _delimited(profile: Profile, delimiter: str) -> str:

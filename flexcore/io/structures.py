@@ -103,13 +103,13 @@ class StructureFile:
 def read_structure(path: str | os.PathLike[str]) -> StructureFile:
     """Read a PDB or mmCIF file, gzipped or not."""
     gemmi, data = _gemmi(), read_bytes(path, MAX_BYTES)
+    check_size(data.count(b"\nATOM") + data.count(b"\nHETATM"))
     try:
         parsed = gemmi.read_structure_string(data, False, gemmi.CoorFormat.Detect)
     except (RuntimeError, ValueError, IndexError) as error:
         raise FlexError(f"cannot read {path} as PDB or mmCIF: {error}") from error
     if not len(parsed) or not parsed[0].count_atom_sites():
         raise FlexError(f"{path} has no atoms; give a PDB or mmCIF file")
-    check_size(parsed[0].count_atom_sites())
     return StructureFile(split_name(path)[0], parsed)
 
 

@@ -21,9 +21,9 @@ _VALUES = {
     "value": "",
 }
 _HEADINGS = {
-    "resi": "resi resid resnum resno resseq resnumber residuenumber residueno residuenum residueid "
-    "seqid compindexid residue res spins spin position pos number num no assignment",
-    "resn": "resn resname residuename restype residuetype aminoacid aa compid residue res name type",
+    "resi": "resi resid resnum resno resseq resnumber residuenumber residueno residuenum "
+    "residueid seqid compindexid residue res spins spin position pos number num no assignment",
+    "resn": "resn resname residuename restype residuetype aminoacid aa compid residue res name",
     "chain": "chain chainid",
     "segi": "segi segid",
     "object": "object",
@@ -32,6 +32,7 @@ _HEADINGS = {
 }
 _ERRORS = "{0}err {0}error d{0} {0}sd {0}std {0}sigma err{0} uncertainty error err sd sigma"
 _NO_DATA = {"", "-", "--", ".", "?", "na", "n/a", "#n/a", "nan", "nd", "n.d.", "none", "null"}
+_FOOTERS = {"total", "sum", "mean", "average", "median", "sd", "stdev"}
 _AMIDE = {"", "N", "H", "HN", "NH", "N-H", "15N"}
 _RESIDUE = re.compile(
     r"([A-Za-z]{3}|[A-Za-z])?[ _]?(-?\d{1,9})(?:[.,]0*)?(?:N-?H|N-?HN)?([A-Za-z]{3}|[A-Za-z])?"
@@ -49,14 +50,28 @@ def number(text: str) -> float | None:
 
 def read_table(text: str, column: str = "") -> Measurements:
     """Records from delimited text. `column` names the values' column if its heading is unusual."""
-    lines = text.splitlines()
+    lines, found = text.splitlines(), None
     for start, line in enumerate(lines[:_TITLE_LINES], 1):
-        for delimiter in "\t;,| ":
-            headings = next(_split([line.strip("\r\n").lstrip("#")], delimiter), [])
-            if _value_column(headings, column) is not None and _find(headings, _HEADINGS["resi"]):
-                rows = list(enumerate(_split(lines[start:], delimiter), start + 1))
-                return from_rows(headings, rows, column, aligned=delimiter != " ")
-    return _without_headings(lines, column)
+        candidate = _as_headings(line, column)
+        # A title can read like headings ("S2 by residue"), so the last before the values counts.
+        if candidate:
+            found = start, *candidate
+        elif found and re.search(r"\d[.,]\d", line):
+            break
+    if not found:
+        return _without_headings(lines, column)
+    start, headings, delimiter = found
+    rows = list(enumerate(_split(lines[start:], delimiter), start + 1))
+    return from_rows(headings, rows, column, aligned=delimiter != " ")
+
+
+def _as_headings(line: str, column: str) -> tuple[list[str], str] | None:
+    """A line's cells and their delimiter, if they head a column of residues and one of values."""
+    for delimiter in "\t;,| ":
+        cells = next(_split([line.lstrip("#")], delimiter), [])
+        if _value_column(cells, column) is not None and _find(cells, _HEADINGS["resi"]):
+            return cells, delimiter
+    return None
 
 
 def from_rows(
@@ -73,6 +88,8 @@ def from_rows(
         raise FlexError(f"several columns are headed {headings[at_value]}; keep or rename one")
     rows = [(n, cells) for n, cells in rows if any(cells) and not cells[0].startswith("#")]
     rows = [(n, cells) for n, cells in rows if cells != list(headings)]
+    while rows and _key(rows[-1][1][0]) in _FOOTERS and rows[-1][1][0] != rows[0][1][0]:
+        rows.pop()
     places = {name: _find(headings, words) for name, words in _HEADINGS.items()}
     places["error"] = _find(headings, _ERRORS.format(key))
     # "Residue" heads numbers in one table and names in the next.
@@ -88,6 +105,8 @@ def from_rows(
         is_footer = (
             not residue and not re.search(r"\d", cell["resi"]) and (cell["resi"] or not text)
         )
+        if not aligned and residue and 2 < len(cells) < len(headings) and at_value > 2:
+            raise FlexError(f"line {line} lacks a cell, and spaces do not tell which; save as CSV")
         if is_footer or text.lower() in _NO_DATA or cell["atom"].upper() not in _AMIDE:
             continue
         value = number(text)
@@ -99,19 +118,20 @@ def from_rows(
             raise FlexError(
                 f"line {line} has more cells than there are headings; check its separators"
             )
-        if not aligned and len(cells) < len(headings) and at_value > 2:
-            raise FlexError(
-                f"line {line} lacks a cell, and spaces do not tell which; save it as CSV"
-            )
         before, position, after = residue.groups("")
         resn = cell["resn"] or before or (after if len(after) == 3 else "")
         error = number(cell["error"])
         records.append(
             Record(
-                str(int(position)) + after.upper() * (len(after) == 1), value, _residue_name(resn),
-                math.nan if error is None else error, cell["chain"], cell["segi"], cell["object"],
+                str(int(position)) + after.upper() * (len(after) == 1),
+                value,
+                _residue_name(resn),
+                math.nan if error is None else error,
+                cell["chain"],
+                cell["segi"],
+                cell["object"],
             )
-        )  # fmt: skip
+        )
         quantities.add(cell["quantity"].lower())
     if len(quantities) > 1:
         raise FlexError(f"it mixes the quantities {', '.join(sorted(quantities))}; keep one")

@@ -57,18 +57,26 @@ MODELS = (
     Model("s2", "contact", "Zhang and Brüschweiler's formula", _each_state(paper_s2.contact_model)),
     Model("b", "network", "graph network on the structure", network_b.predict, reads_crystal=True),
     Model(
-        "b", "sequence", "convolutional network on the sequence",
+        "b",
+        "sequence",
+        "convolutional network on the sequence",
         from_sequence=lambda sequence, _: _convolved("sequence", sequence),
     ),
     Model(
-        "b", "esm", "head on the ESM-2 language model",
-        from_sequence=lambda s, options: _convolved("esm", s, language_model.embed(s, options.weights)),
+        "b",
+        "esm",
+        "head on the ESM-2 language model",
+        from_sequence=lambda s, options: _convolved(
+            "esm", s, language_model.embed(s, options.weights)
+        ),
     ),
     Model(
-        "b", "svr", "support vector regression on the sequence, 2013",
+        "b",
+        "svr",
+        "support vector regression on the sequence, 2013",
         from_sequence=lambda sequence, _: _as_z(svr.predict(sequence)),
     ),
-)  # fmt: skip
+)
 
 
 def model_names(quantity: str) -> list[str]:

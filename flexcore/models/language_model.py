@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import FlexError, require
+from ..progress import tracked
 
 CHECKPOINT = "facebook/esm2_t30_150M_UR50D"
 FOLDER_VARIABLE = "PYMOL_FLEX_ESM"
@@ -50,7 +51,7 @@ def embed(sequence: str, folder: str = "") -> np.ndarray:
     torch = require("torch", "model=esm")
     total = np.zeros((len(sequence), WIDTH * len(LAYERS)), np.float32)
     weight = np.zeros((len(sequence), 1), np.float32)
-    for start in range(0, max(len(sequence) - OVERLAP, 1), WINDOW - OVERLAP):
+    for start in tracked(range(0, max(len(sequence) - OVERLAP, 1), WINDOW - OVERLAP)):
         piece = sequence[start : start + WINDOW]
         with torch.inference_mode():
             tokens = tokenizer(piece, return_tensors="pt")

@@ -26,8 +26,8 @@ def linear(weights: Weights, name: str, x: np.ndarray) -> np.ndarray:
 
 
 def relu(x: np.ndarray) -> np.ndarray:
-    """In place."""
-    return np.maximum(x, np.float32(0), out=x)
+    """In place. numpy is faster against a row of zeros than against a scalar."""
+    return np.maximum(x, np.zeros(x.shape[-1], x.dtype), out=x)
 
 
 def rms_norm(x: np.ndarray) -> np.ndarray:

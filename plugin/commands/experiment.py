@@ -29,33 +29,33 @@ def flex_load(
     _self: Any = cmd,
 ) -> Profile:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Read measured per-residue values and paint them. Residues are matched by
-    sequence where the file names them. Those without data are grey, and keep
-    their original B.
+        Read measured per-residue values and paint them. Residues are matched by
+        sequence where the file names them. Those without data are grey, and keep
+        their original B.
 
-USAGE
+    USAGE
 
-    flex_load file [, selection [, list [, column [, quantity [, offset
-        [, color ]]]]]]
+        flex_load file [, selection [, list [, column [, quantity [, offset
+            [, color ]]]]]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    file = NMR-STAR 3, FAST-Modelfree, a CSV, TSV or whitespace table, or what
-        flex_save wrote; at most 100 MB
-    list = which list of an NMR-STAR file, by number or name {default: 1}
-    column = the heading of the values, if it is not S2, B or value
-    quantity = s2, b, b_norm or rmsf {default: as the file says, or s2}
-    offset = what to add to the file's residue numbers {default: found by sequence}
+        file = NMR-STAR 3, FAST-Modelfree, a CSV, TSV or whitespace table, or what
+            flex_save wrote; at most 100 MB
+        list = which list of an NMR-STAR file, by number or name {default: 1}
+        column = the heading of the values, if it is not S2, B or value
+        quantity = s2, b, b_norm or rmsf {default: as the file says, or s2}
+        offset = what to add to the file's residue numbers {default: found by sequence}
 
-EXAMPLE
+    EXAMPLE
 
-    flex_load bmr6470_3.str, ubiquitin, list=2
+        flex_load bmr6470_3.str, ubiquitin, list=2
 
-SEE ALSO
+    SEE ALSO
 
-    flex_compare, flex_plot, flex_save
+        flex_compare, flex_plot, flex_save
     """
     from flexcore.io.measured import read_measurements
     from flexcore.matching import match
@@ -65,9 +65,16 @@ SEE ALSO
     found = read_measurements(as_path(file), as_text(list), as_text(column))
     shift = None if offset is None else as_whole(offset, "offset")
     return paint_each(
-        "flex_load", lambda t: match(found, t.molecule.structure, t.chosen, quantity, shift),
-        selection, 0, "", color, quiet, _self, ("shown", "measured"),
-    )  # fmt: skip
+        "flex_load",
+        lambda t: match(found, t.molecule.structure, t.chosen, quantity, shift),
+        selection,
+        0,
+        "",
+        color,
+        quiet,
+        _self,
+        ("shown", "measured"),
+    )
 
 
 @command(SELECTION)
@@ -81,30 +88,30 @@ def flex_compare(
     _self: Any = cmd,
 ) -> Comparison:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Score a prediction against what flex_load read, or against the object's
-    original B: r, Spearman, RMSE and the largest outliers, with a plot.
+        Score a prediction against what flex_load read, or against the object's
+        original B: r, Spearman, RMSE and the largest outliers, with a plot.
 
-USAGE
+    USAGE
 
-    flex_compare [ selection [, model [, against [, file [, residual ]]]]]
+        flex_compare [ selection [, model [, against [, file [, residual ]]]]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    selection = residues of one object {default: all}
-    model = {default: the last prediction of that quantity, or the default model}
-    against = loaded or b {default: loaded values if there are any}
-    file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
-    residual = 1 to paint predicted minus measured {default: 0}
+        selection = residues of one object {default: all}
+        model = {default: the last prediction of that quantity, or the default model}
+        against = loaded or b {default: loaded values if there are any}
+        file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
+        residual = 1 to paint predicted minus measured {default: 0}
 
-EXAMPLE
+    EXAMPLE
 
-    flex_compare myprot, file=compare.png
+        flex_compare myprot, file=compare.png
 
-SEE ALSO
+    SEE ALSO
 
-    flex_load, predict_s2, predict_b
+        flex_load, predict_s2, predict_b
     """
     from flexcore.plots.profiles import comparison_figure
 
@@ -120,10 +127,17 @@ SEE ALSO
     present(
         "flex_compare",
         lambda: comparison_figure(comparison, secondary_of(target, comparison.predicted)),
-        file, quiet,
-    )  # fmt: skip
+        file,
+        quiet,
+    )
     if paint_residual:
-        show("flex_compare", [(target, comparison.residual.on(target.molecule.structure.ids))], True, 1, _self)
+        show(
+            "flex_compare",
+            [(target, comparison.residual.on(target.molecule.structure.ids))],
+            True,
+            1,
+            _self,
+        )
     return comparison
 
 
@@ -141,32 +155,32 @@ def flex_diff(
     _self: Any = cmd,
 ) -> Profile:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Predict two forms of a protein, align them by sequence, and paint second minus
-    first on both: red where the second is more flexible, grey without a partner.
+        Predict two forms of a protein, align them by sequence, and paint second minus
+        first on both: red where the second is more flexible, grey without a partner.
 
-USAGE
+    USAGE
 
-    flex_diff first, second [, quantity [, model [, file [, first_context
-        [, second_context [, color ]]]]]]
+        flex_diff first, second [, quantity [, model [, file [, first_context
+            [, second_context [, color ]]]]]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    first, second = residues of one object each
-    quantity = s2 or b {default: s2}
-    model = as for predict_s2 or predict_b
-    file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
-    first_context, second_context = their surroundings {default: whole objects}
+        first, second = residues of one object each
+        quantity = s2 or b {default: s2}
+        model = as for predict_s2 or predict_b
+        file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
+        first_context, second_context = their surroundings {default: whole objects}
 
-EXAMPLE
+    EXAMPLE
 
-    flex_diff wild, mutant
-    flex_diff cplx and chain A, cplx and chain A, first_context=cplx and chain A
+        flex_diff wild, mutant
+        flex_diff cplx and chain A, cplx and chain A, first_context=cplx and chain A
 
-SEE ALSO
+    SEE ALSO
 
-    predict_s2, flex_plot, flex_select
+        predict_s2, flex_plot, flex_select
     """
     from flexcore import models, prediction
     from flexcore.comparison import difference
@@ -178,12 +192,23 @@ SEE ALSO
     from ..targets import targets
 
     chosen, colour = models.find_model(quantity.strip().lower(), model), as_flag(color, "color")
-    sides = [only(targets(s, _self, 0, c)) for s, c in ((first, first_context), (second, second_context))]
-    changes = difference(*each(sides, lambda t: prediction.predict(chosen, t.molecule).take(t.rows)))
+    sides = [
+        only(targets(s, _self, 0, c)) for s, c in ((first, first_context), (second, second_context))
+    ]
+    changes = difference(
+        *each(sides, lambda t: prediction.predict(chosen, t.molecule).take(t.rows))
+    )
     result = changes[1]
-    present("flex_diff", lambda: profile_figure([Track(result, secondary_of(sides[1], result))]), file, quiet)
+    present(
+        "flex_diff",
+        lambda: profile_figure([Track(result, secondary_of(sides[1], result))]),
+        file,
+        quiet,
+    )
     # Of two selections in one object, the second is painted.
-    painted = {t.table.name: (t, change.on(t.molecule.structure.ids)) for t, change in zip(sides, changes)}
+    painted = {
+        t.table.name: (t, change.on(t.molecule.structure.ids)) for t, change in zip(sides, changes)
+    }
     show("flex_diff", [*painted.values()], colour, 1, _self)
     if not int(quiet):
         print_profile("flex_diff", result)
@@ -195,29 +220,29 @@ def flex_analyze(
     selection: str = "all", values: str = "", file: str = "", quiet: int = 1, _self: Any = cmd
 ) -> Analysis:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Print and plot mean normalised B by burial, pocket and cavity, secondary
-    structure and residue class, and against depth, beside the corpus's figures.
+        Print and plot mean normalised B by burial, pocket and cavity, secondary
+        structure and residue class, and against depth, beside the corpus's figures.
 
-USAGE
+    USAGE
 
-    flex_analyze [ selection [, values [, file ]]]
+        flex_analyze [ selection [, values [, file ]]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    selection = residues of one object {default: all}
-    values = measured or predicted {default: a painted B prediction; else the
-        measured B; else, if the b column is constant or pLDDT, a prediction}
-    file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
+        selection = residues of one object {default: all}
+        values = measured or predicted {default: a painted B prediction; else the
+            measured B; else, if the b column is constant or pLDDT, a prediction}
+        file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
 
-EXAMPLE
+    EXAMPLE
 
-    flex_analyze myprot, measured, analysis.png
+        flex_analyze myprot, measured, analysis.png
 
-SEE ALSO
+    SEE ALSO
 
-    flex_feature, predict_b, flex_compare
+        flex_feature, predict_b, flex_compare
     """
     from flexcore.analysis import analyze, corpus
     from flexcore.plots.environment import analysis_figure

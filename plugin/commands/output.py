@@ -15,25 +15,25 @@ from ..registry import SELECTION, as_flag, as_path, as_whole, command
 @command(None, SELECTION)
 def flex_save(file: str, selection: str = "all", quiet: int = 1, _self: Any = cmd) -> str:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Save what is painted, or else predicted S2, with one row for each residue.
+        Save what is painted, or else predicted S2, with one row for each residue.
 
-USAGE
+    USAGE
 
-    flex_save file [, selection ]
+        flex_save file [, selection ]
 
-ARGUMENTS
+    ARGUMENTS
 
-    file = ends in .csv, .tsv, .json or .defattr (ChimeraX)
+        file = ends in .csv, .tsv, .json or .defattr (ChimeraX)
 
-EXAMPLE
+    EXAMPLE
 
-    flex_save myprot.csv, myprot
+        flex_save myprot.csv, myprot
 
-SEE ALSO
+    SEE ALSO
 
-    flex_load, flex_plot
+        flex_load, flex_plot
     """
     from flexcore.io.saving import save_table
     from flexcore.profile import join
@@ -45,33 +45,33 @@ SEE ALSO
     path, profile = as_path(file), join(of_one_quantity(shown(targets(selection, _self))))
     save_table(path, profile)
     if not int(quiet):
-        say(f"flex_save: wrote {profile.quantity.label} ({profile.model}) of {len(profile)} residues to {path}")
+        say(f"flex_save: wrote {profile.quantity.label} ({profile.model}) to {path}")
     return path
 
 
 @command(None, SELECTION)
 def flex_plot(file: str = "", selection: str = "all", quiet: int = 1, _self: Any = cmd) -> str:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Plot what is painted, or else predicted S2, along the sequence, with its band,
-    the secondary structure and any loaded values. Each object gets a row.
+        Plot what is painted, or else predicted S2, along the sequence, with its band,
+        the secondary structure and any loaded values. Each object gets a row.
 
-USAGE
+    USAGE
 
-    flex_plot [ file [, selection ]]
+        flex_plot [ file [, selection ]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    file = ends in .png, .svg or .pdf {default: a window}
+        file = ends in .png, .svg or .pdf {default: a window}
 
-EXAMPLE
+    EXAMPLE
 
-    flex_plot myprot.pdf, myprot
+        flex_plot myprot.pdf, myprot
 
-SEE ALSO
+    SEE ALSO
 
-    flex_figure, flex_save, flex_panel
+        flex_figure, flex_save, flex_panel
     """
     from flexcore.plots.profiles import profile_figure
 
@@ -82,7 +82,9 @@ SEE ALSO
     if not file and not main_window():
         raise FlexError("there is no window to plot in; name a .png, .svg or .pdf file")
     found = shown(targets(selection, _self))
-    present("flex_plot", lambda: profile_figure(list(map(track, found))), file, quiet if file else 0)
+    present(
+        "flex_plot", lambda: profile_figure(list(map(track, found))), file, quiet if file else 0
+    )
     return as_path(file)
 
 
@@ -100,35 +102,35 @@ def flex_figure(
     _self: Any = cmd,
 ) -> str:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Ray-trace a finished figure with a colour bar, of what is painted or else of
-    predicted S2. Several objects stand side by side on one scale. The view, the
-    settings and the objects stay as they are.
+        Ray-trace a finished figure with a colour bar, of what is painted or else of
+        predicted S2. Several objects stand side by side on one scale. The view, the
+        settings and the objects stay as they are.
 
-USAGE
+    USAGE
 
-    flex_figure file [, selection [, width [, height [, dpi [, transparent
-        [, profile [, orient ]]]]]]]
+        flex_figure file [, selection [, width [, height [, dpi [, transparent
+            [, profile [, orient ]]]]]]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    file = ends in .png, .svg or .pdf
-    width, height = pixels, or a length such as 8.5cm, 85mm or 3.5in
-        {default: 85mm wide; 175mm for several objects or with the profile}
-    dpi = {default: 300}
-    transparent = 1 for no background {default: 0, white}
-    profile = 1 to add the plot beneath {default: 0}
-    orient = 0 to look from the present direction {default: 1}
+        file = ends in .png, .svg or .pdf
+        width, height = pixels, or a length such as 8.5cm, 85mm or 3.5in
+            {default: 85mm wide; 175mm for several objects or with the profile}
+        dpi = {default: 300}
+        transparent = 1 for no background {default: 0, white}
+        profile = 1 to add the plot beneath {default: 0}
+        orient = 0 to look from the present direction {default: 1}
 
-EXAMPLE
+    EXAMPLE
 
-    flex_figure figure.png, myprot
-    flex_figure pair.pdf, wild or mutant, width=17cm, profile=1
+        flex_figure figure.png, myprot
+        flex_figure pair.pdf, wild or mutant, width=17cm, profile=1
 
-SEE ALSO
+    SEE ALSO
 
-    flex_color, flex_plot
+        flex_color, flex_plot
     """
     from flexcore.plots import check_format, save_figure
 
@@ -139,7 +141,9 @@ SEE ALSO
 
     path, clear = as_path(file), as_flag(transparent, "transparent")
     check_format(path)
-    request = Request(width, height, as_whole(dpi, "dpi"), as_flag(profile, "profile"), as_flag(orient, "orient"))
+    request = Request(
+        width, height, as_whole(dpi, "dpi"), as_flag(profile, "profile"), as_flag(orient, "orient")
+    )
     save_figure(compose(shown(targets(selection, _self)), request, _self), path, request.dpi, clear)
     if not int(quiet):
         say(f"flex_figure: wrote {path}")
@@ -149,17 +153,17 @@ SEE ALSO
 @command()
 def flex_panel(_self: Any = cmd) -> Any:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Open the Flexibility panel. It prints the command for whatever is clicked.
+        Open the Flexibility panel. It prints the command for whatever is clicked.
 
-USAGE
+    USAGE
 
-    flex_panel
+        flex_panel
 
-SEE ALSO
+    SEE ALSO
 
-    predict_s2, predict_b, flex_color
+        predict_s2, predict_b, flex_color
     """
     if not main_window():
         raise FlexError("the panel needs PyMOL's Qt window; start PyMOL without -c")

@@ -23,33 +23,33 @@ def flex_color(
     _self: Any = cmd,
 ) -> tuple[float, float]:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Restyle what a prediction or flex_load painted; on an unpainted object, colour
-    by its own measured B. What is not named stays as it is.
+        Restyle what a prediction or flex_load painted; on an unpainted object, colour
+        by its own measured B. What is not named stays as it is.
 
-USAGE
+    USAGE
 
-    flex_color [ selection [, palette [, minimum [, maximum [, putty
-        [, legend ]]]]]]
+        flex_color [ selection [, palette [, minimum [, maximum [, putty
+            [, legend ]]]]]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    palette = thermal, blue_white_red, viridis, cividis, plasma, rainbow, or
-        PyMOL colours from rigid to flexible, such as "white orange red"
-    minimum, maximum = the ends of the range: a number, auto for the values'
-        own, or default
-    putty = 1 for a tube that is thick where flexible, 0 for the earlier cartoon
-    legend = 1 for a colour bar in the viewer, 0 for none
+        palette = thermal, blue_white_red, viridis, cividis, plasma, rainbow, or
+            PyMOL colours from rigid to flexible, such as "white orange red"
+        minimum, maximum = the ends of the range: a number, auto for the values'
+            own, or default
+        putty = 1 for a tube that is thick where flexible, 0 for the earlier cartoon
+        legend = 1 for a colour bar in the viewer, 0 for none
 
-EXAMPLE
+    EXAMPLE
 
-    flex_color myprot, putty=1, legend=1
-    flex_color myprot, viridis, 0.5, 0.95
+        flex_color myprot, putty=1, legend=1
+        flex_color myprot, viridis, 0.5, 0.95
 
-SEE ALSO
+    SEE ALSO
 
-    predict_s2, flex_restore, flex_figure
+        predict_s2, flex_restore, flex_figure
     """
     from .. import legend as colour_bar
     from ..paint import paint
@@ -64,34 +64,35 @@ SEE ALSO
     coats = restyled(targets(selection, _self), palette, minimum, maximum, _self)
     paint(coats, _self, thick=thick)
     entry = coats[0].links[0].entry
+    _, low, high = entry.scale
     if with_legend:
         colour_bar.show(entry, _self)
     elif with_legend is not None:
         colour_bar.remove(_self)
     if not int(quiet):
-        say(f"flex_color: {entry.profile.quantity.label} from {entry.scale.low:g} to {entry.scale.high:g}")
-    return entry.scale.low, entry.scale.high
+        say(f"flex_color: {entry.profile.quantity.label} from {low:g} to {high:g}")
+    return low, high
 
 
 @command(SELECTION)
 def flex_restore(selection: str = "all", quiet: int = 1, _self: Any = cmd) -> int:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Bring back the B values, colours and cartoon style from before the first
-    painting, and forget the predicted and loaded values.
+        Bring back the B values, colours and cartoon style from before the first
+        painting, and forget the predicted and loaded values.
 
-USAGE
+    USAGE
 
-    flex_restore [ selection ]
+        flex_restore [ selection ]
 
-EXAMPLE
+    EXAMPLE
 
-    flex_restore myprot
+        flex_restore myprot
 
-SEE ALSO
+    SEE ALSO
 
-    predict_s2, flex_color
+        predict_s2, flex_color
     """
     from ..paint import restore
     from ..summary import say
@@ -101,7 +102,11 @@ SEE ALSO
     tables = [Table(name, _self) for name in objects_in(selection, _self)]
     count = restore([(table, table.within(selection)) for table in tables], _self)
     if not int(quiet):
-        say(f"flex_restore: {count} atoms restored" if count else "flex_restore: nothing was painted")
+        say(
+            f"flex_restore: {count} atoms restored"
+            if count
+            else "flex_restore: nothing was painted"
+        )
     return count
 
 
@@ -114,27 +119,27 @@ def flex_select(
     _self: Any = cmd,
 ) -> int:
     """
-DESCRIPTION
+    DESCRIPTION
 
-    Select the flexible residues, by what is painted or else by predicted S2.
+        Select the flexible residues, by what is painted or else by predicted S2.
 
-USAGE
+    USAGE
 
-    flex_select [ name [, selection [, cutoff ]]]
+        flex_select [ name [, selection [, cutoff ]]]
 
-ARGUMENTS
+    ARGUMENTS
 
-    name = the new selection {default: flexible}
-    cutoff = S2 at or below it, or B at or above it, is flexible
-        {default: 0.7 for S2, 1 for normalised B}
+        name = the new selection {default: flexible}
+        cutoff = S2 at or below it, or B at or above it, is flexible
+            {default: 0.7 for S2, 1 for normalised B}
 
-EXAMPLE
+    EXAMPLE
 
-    flex_select loops, myprot, 0.75
+        flex_select loops, myprot, 0.75
 
-SEE ALSO
+    SEE ALSO
 
-    predict_s2, flex_color
+        predict_s2, flex_color
     """
     import numpy as np
 
@@ -154,5 +159,6 @@ SEE ALSO
     for profile in profiles * (not int(quiet)):
         mask = profile.flexible(limit)
         listing = stretches(profile, mask, np.ones(len(mask)), 12)
-        say(f"flex_select: {mask.sum()} residues of {profile.ids.object[0]} by {profile.quantity.label}: {listing}")
+        source = f"{profile.ids.object[0]} by {profile.quantity.label}"
+        say(f"flex_select: {mask.sum()} residues of {source}: {listing}")
     return count

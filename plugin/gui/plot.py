@@ -103,9 +103,8 @@ class ResiduePlot(QtWidgets.QStackedWidget):
     def _release(self, event: Any) -> None:
         if self._pressed is not None and self.profile is not None:
             self._drag(event)
-            cmd.do(
-                f"select sele, {expression(self.profile.take(np.flatnonzero(self.marked)))}, enable=1"
-            )
+            chosen = self.profile.take(np.flatnonzero(self.marked))
+            cmd.do(f"select sele, {expression(chosen)}, enable=1")
         self._pressed = None
 
 

@@ -10,7 +10,7 @@ from pymol.Qt import QtCore, QtGui, QtWidgets
 
 from flexcore.errors import require
 
-from .. import icons
+from .. import icons  # type: ignore[attr-defined]  # setup.py maps icons/ here
 from ..menus import main_window
 
 

@@ -1,0 +1,262 @@
+"""Time the product beside its peers. Prints Markdown tables.
+
+Every timed command starts from a freshly loaded object, and nothing is cached between runs but
+the weights. Times are the least of several runs.
+"""
+
+from __future__ import annotations
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pymol_flex  # noqa: F401
+from pymol import cmd
+
+import flexcore
+from flexcore.features import dssp, surface
+from training.data import arguments
+from training.peers import gnm
+
+from . import inputs, peers
+
+DEMO = Path(cmd.exp_path("$PYMOL_DATA/demo"))
+COMMANDS = (
+    "predict_s2",
+    "predict_b",
+    "predict_s2 p, perceptron",
+    "predict_s2 p, contact",
+    "predict_b p, sequence",
+    "predict_b p, svr",
+    "predict_b p, crystal=1",
+)
+AFTER_PREDICTING = (
+    "predict_b",
+    "flex_color p, putty=1",
+    "flex_select",
+    "flex_save {}/t.csv",
+    "flex_load {}/t.csv",
+    "flex_compare p, against=b",
+    "flex_diff p, p",
+    "flex_feature p, secondary",
+    "flex_feature p, asa",
+    "flex_feature p, pocket",
+    "flex_analyze",
+    "flex_plot {}/t.png",
+    "flex_figure {}/t.png",
+    "flex_restore",
+)
+
+
+def seconds(
+    work: Callable[[], Any], before: Callable[[], Any] = lambda: None, budget: float = 1.5
+) -> float:
+    times: list[float] = []
+    while len(times) < 15 and sum(times) < budget:
+        before()
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def reload(path: Path, *then: str) -> None:
+    cmd.delete("all")
+    cmd.load(str(path), "p")
+    for line in then:
+        cmd.do(line, echo=0)
+
+
+def command(line: str, path: Path, *first: str) -> float:
+    """Seconds for a line typed on PyMOL's command line."""
+    return seconds(partial(cmd.do, line, echo=0), partial(reload, path, *first))
+
+
+def load(path: Path) -> float:
+    return seconds(partial(cmd.load, str(path), "p"), partial(cmd.delete, "all"))
+
+
+def row(*cells: Any) -> None:
+    print(
+        "| " + " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells) + " |",
+        flush=True,
+    )
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def in_new_python(script: str, *words: Any) -> list[float]:
+    done = subprocess.run(
+        [sys.executable, "-c", script, *map(str, words)], check=True, capture_output=True, text=True
+    )
+    return list(map(float, done.stdout.splitlines()[-1].split()))
+
+
+def sizes(data: Path, work: Path) -> None:
+    names = [
+        "inputs/pdb1ubi",
+        "s2/structures/1axb",
+        "s2/structures/3hhr",
+        "inputs/1IHM",
+        "inputs/pdb7pbl",
+    ]
+    paths = [inputs.plain_pdb(data / f"{name}.pdb.gz", work) for name in names]
+    paths += [DEMO / "1tii.pdb", inputs.assembly(paths[3], 6, work)]
+    heading("input", "atoms", "load (ms)", *(line.split(", ")[-1] for line in COMMANDS))
+    for path in sorted(paths, key=lambda path: len(flexcore.read_structure(path).b())):
+        loading, atoms = load(path), cmd.count_atoms("p")
+        has_crystal = path.stem in ("pdb1ubi", "1axb", "3hhr", "1IHM", "1tii")
+        ratios = [
+            command(c, path) / loading if has_crystal or "crystal" not in c else ""
+            for c in COMMANDS
+        ]
+        row(path.stem.removeprefix("pdb").upper(), f"{atoms:,}", loading * 1e3, *ratios)
+
+
+def others(data: Path, work: Path) -> None:
+    paths = [
+        inputs.plain_pdb(data / "inputs" / f"{name}.pdb.gz", work) for name in ("pdb1ubi", "1IHM")
+    ]
+    heading("after `predict_b`", "1UBI (ms)", "1IHM (ms)", "1IHM (loads)")
+    loading = load(paths[1])
+    for line in AFTER_PREDICTING:
+        first = ["predict_b", f"flex_save {work}/t.csv"]
+        small, large = (command(line.format(work), path, *first) for path in paths)
+        row(f"`{line.replace('{}/', '')}`", round(small * 1e3), round(large * 1e3), large / loading)
+
+
+def beside_peers(data: Path, work: Path) -> None:
+    path = inputs.plain_pdb(data / "inputs" / "1IHM.pdb.gz", work)
+    molecule = flexcore.read_structure(path).molecule()
+    structure, radius = molecule.structure, surface.radii(molecule.structure)
+    peers.write_for_mkdssp(structure, work / "dssp.pdb")
+    seven = inputs.assembly(path, 7, work)
+    large = flexcore.read_structure(seven).molecule().structure
+    pairs: dict[str, tuple[float, Callable[[], Any]]] = {
+        "`predict_b`, ProDy GNM, 1,495 residues": (
+            command("predict_b", path),
+            partial(gnm, structure.ca),
+        ),
+        "`predict_s2`, ProDy GNM, 1,495 residues": (
+            command("predict_s2", path),
+            partial(gnm, structure.ca),
+        ),
+        f"`predict_b`, ProDy GNM, {len(large):,} residues": (
+            command("predict_b", seven),
+            partial(gnm, large.ca),
+        ),
+        "DSSPcont, mkdssp": (
+            seconds(lambda: dssp.dssp_continuous(structure.moved(molecule.atoms.xyz))),
+            partial(peers.mkdssp, work / "dssp.pdb"),
+        ),
+        "accessible area, FreeSASA": (
+            seconds(partial(surface.protein_areas, structure)),
+            partial(peers.freesasa, structure.xyz, radius),
+        ),
+    }
+    heading("ours, peer", "ours (ms)", "peer (ms)", "times faster")
+    for name, (ours, peer) in pairs.items():
+        theirs = seconds(peer)
+        row(name, round(ours * 1e3), round(theirs * 1e3), round(theirs / ours, 1))
+
+
+def measure_one(path: str, line: str) -> None:
+    """For a new process: the command's time for each atom, and peak memory in GiB."""
+    reload(DEMO / "pept.pdb", line)
+    loading = load(Path(path))
+    taken = command(line, Path(path))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(taken, taken / loading, 1e6 * taken / cmd.count_atoms("p"), peak)
+
+
+def capsid(data: Path, work: Path) -> None:
+    source = inputs.plain_pdb(data / "inputs" / "1IHM.pdb.gz", work)
+    script = "import sys; from benchmarks.speed import measure_one; measure_one(*sys.argv[1:])"
+    heading("command", "copies of 1IHM", "seconds", "loads", "µs an atom", "peak GiB")
+    for copies in (6, 60):
+        path = inputs.assembly(source, copies, work)
+        for line in COMMANDS[:2]:
+            row(f"`{line}`", copies, *in_new_python(script, path, line))
+
+
+def states(data: Path, work: Path) -> None:
+    heading("command", "input", "1 state (ms)", "each further, of 20", "1,000 states (ms)")
+    for path in (inputs.plain_pdb(data / "inputs" / "pdb1ubi.pdb.gz", work), DEMO / "1tii.pdb"):
+
+        def trajectory(count: int, path: Path = path) -> None:
+            reload(path)
+            inputs.add_states("p", count, 0.1)
+
+        for line in (*COMMANDS[:2], "flex_ensemble"):
+            fewest = 2 if line == "flex_ensemble" else 1
+            run = partial(cmd.do, line, echo=0)
+            one, twenty, all_ = (
+                seconds(run, partial(trajectory, n), 0.3) for n in (fewest, 20, 1000)
+            )
+            row(
+                f"`{line}`",
+                path.stem,
+                one * 1e3,
+                (twenty - one) / (20 - fewest) / one,
+                round(all_ * 1e3),
+            )
+
+
+def interfaces(data: Path, work: Path) -> None:
+    heading("what", "measured")
+    script = (
+        "import time; from pymol import cmd\n"
+        "cmd.load('$PYMOL_DATA/demo/1tii.pdb'); t = [time.time()]\n"
+        "import pymol_flex; t.append(time.time())\n"
+        "for _ in range(2): cmd.predict_s2(); t.append(time.time())\n"
+        "print(t[1] - t[0], 2 * t[2] - t[1] - t[3])"
+    )
+    start, first = map(min, zip(*(in_new_python(script) for _ in range(3))))
+    row("loading the plugin", f"{start * 1e3:.0f} ms")
+    row("first prediction, beyond the second", f"{first:.2f} s")
+    path = inputs.plain_pdb(data / "inputs" / "1IHM.pdb.gz", work)
+    loads = seconds(partial(flexcore.predict_b, path)) / load(path)
+    row("`flexcore.predict_b` on 1IHM, reading included", f"{loads:.1f} loads")
+    sequence = flexcore.read_structure(path).molecule().structure.sequences()[0][1][:300]
+    for model in ("sequence", "svr", "esm"):
+        taken = seconds(partial(flexcore.predict_sequence, sequence, model), budget=20)
+        row(f"`{model}` on 300 residues", f"{taken * 1e3:,.0f} ms")
+
+    def shell(jobs: int) -> None:
+        words = ["predict", data / "xray" / "test", "-j", jobs, "-o", tempfile.mkdtemp(dir=work)]
+        subprocess.run(
+            [sys.executable, "-m", "flexcore", *map(str, words)], check=True, capture_output=True
+        )
+
+    one, two = (seconds(partial(shell, jobs), budget=8) for jobs in (1, 2))
+    row(
+        "`flexcore predict` on the test split",
+        f"{one:.1f} s; `--jobs 2` is {one / two:.2f} times faster",
+    )
+
+
+PARTS = {f.__name__: f for f in (sizes, others, beside_peers, capsid, states, interfaces)}
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    args = parser.parse_args()
+    cmd.feedback("disable", "all", "actions details results")
+    for part in args.only:
+        with tempfile.TemporaryDirectory() as work:
+            PARTS[part](args.data, Path(work))
+
+
+if __name__ == "__main__":
+    main()
