@@ -6,6 +6,7 @@ the weights. Times are the least of several runs.
 
 from __future__ import annotations
 
+import os
 import resource
 import subprocess
 import sys
@@ -245,7 +246,41 @@ def interfaces(data: Path, work: Path) -> None:
     )
 
 
-PARTS = {f.__name__: f for f in (sizes, others, beside_peers, capsid, states, interfaces)}
+def measure_panel(*paths: str) -> None:
+    """For a new process: seconds from pressing Predict to the drawn plot, for each file."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from pymol.Qt import QtWidgets
+    from pymol_flex.gui.panel import Panel
+
+    application, panel = QtWidgets.QApplication([]), Panel()
+    panel.show()
+
+    def wait(condition: Callable[[], bool]) -> None:
+        while not condition():
+            application.processEvents()
+            time.sleep(0.002)
+        application.processEvents()
+
+    def prepare(path: str) -> None:
+        reload(Path(path), "flex_restore")
+        wait(lambda: panel.predict.isEnabled() and panel.plot.profile is None)
+
+    def press() -> None:
+        panel.predict.click()
+        wait(lambda: panel.plot.profile is not None)
+
+    print(*[seconds(press, partial(prepare, path)) for path in paths])
+
+
+def panel(data: Path, work: Path) -> None:
+    paths = [inputs.plain_pdb(data / "inputs" / f"{n}.pdb.gz", work) for n in ("pdb1ubi", "1IHM")]
+    script = "import sys; from benchmarks.speed import measure_panel; measure_panel(*sys.argv[1:])"
+    heading("panel", "1UBI", "1IHM", "capsid")
+    taken = in_new_python(script, *paths, inputs.assembly(paths[1], 60, work))
+    row("seconds from Predict to the drawn plot", *taken)
+
+
+PARTS = {f.__name__: f for f in (sizes, others, beside_peers, capsid, states, interfaces, panel)}
 
 
 def main() -> None:

@@ -30,4 +30,6 @@ def stand_in_model(name: str) -> None:
     cmd.load_coords(turn.apply(tail - tail[0]) + anchor + 1.33 * outwards, "_tail")
     cmd.create(name, "(_core or _tail) and not hydro and not name OXT")
     cmd.delete("_core _tail")
-    cmd.alter(name, "b = 35 if resv > 133 else 92")
+    cmd.bond(f"{name} and resi 133 and name C", f"{name} and resi 134 and name N")
+    cmd.show_as("cartoon", name)
+    cmd.alter(name, "chain = segi = ''; b = 35 if resv > 133 else 92")

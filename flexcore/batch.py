@@ -14,7 +14,7 @@ from .errors import FlexError
 from .io import fasta, structures
 from .io.saving import WRITERS, save_table
 from .io.text import replacing, split_name
-from .models import MODELS, Model, Options, find_model, model_names
+from .models import MODELS, Model, Options, find_model
 from .prediction import predict, predict_fasta
 from .profile import Profile, join
 from .version import __version__
@@ -35,10 +35,9 @@ class Settings(NamedTuple):
     def model_for(self, path: Path) -> Model:
         """Unless told, S² for a structure and B for a sequence."""
         name, is_fasta = self.model.lower(), split_name(path)[1] in fasta.SUFFIXES
-        only_b = name in model_names("b") and name not in model_names("s2")
-        quantity = self.quantity or (
-            "b" if is_fasta or only_b or self.crystal or self.scale else "s2"
-        )
+        has_it = [model.quantity for model in MODELS if model.name == name]
+        implied = "b" if is_fasta or self.crystal or self.scale else "s2"
+        quantity = self.quantity or (has_it[0] if len(has_it) == 1 else implied)
         from_sequence = next(model.name for model in MODELS if model.from_sequence)
         return find_model(quantity, name or (from_sequence if is_fasta and quantity == "b" else ""))
 

@@ -86,10 +86,12 @@ def mates(structure: Structure, crystal: Crystal, rows: np.ndarray, reach: float
 def check_packing(structure: Structure, near: Mates) -> None:
     """Refuse a cell in which the protein collides with its mates or touches none of them."""
     protein = cKDTree(structure.xyz[structure.residue >= 0], balanced_tree=False)
-    others = cKDTree(near.xyz[structure.residue[near.atom] >= 0], balanced_tree=False)
     contact = 2 * CONTACT if structure.detail != "atoms" else CONTACT
-    gaps = protein.sparse_distance_matrix(others, contact, output_type="ndarray")["v"]
-    if not len(gaps):
+    others = cKDTree(near.xyz, balanced_tree=False)
+    pairs = protein.sparse_distance_matrix(others, contact, output_type="ndarray")
+    # Ligands count as contacts but not as clashes: they may lie on a symmetry axis.
+    gaps = pairs["v"][structure.residue[near.atom[pairs["j"]]] >= 0]
+    if not len(pairs):
         raise FlexError(
             "the protein touches no symmetry mate in this cell: it is a simulation or map box, "
             "or the protein was moved. Load the crystal structure again, or use crystal=0"

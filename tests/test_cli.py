@@ -43,6 +43,12 @@ def test_one_bad_file_does_not_end_the_run(folder, il2, capsys, jobs):
     assert (folder / "out" / "sub" / "toxin.s2.csv").exists()
 
 
+def test_a_model_that_one_file_cannot_use_fails_only_that_file(folder, capsys):
+    assert main(["predict", "in", "-o", "out", "--model", "contact"]) == 1
+    assert "two.fasta: failed: a sequence gives only" in capsys.readouterr().err
+    assert (folder / "out" / "il2.s2.contact.csv").exists()
+
+
 def test_resumption_redoes_only_what_is_missing_or_changed(folder, capsys):
     main(["predict", "in", "-o", "out"])
     (folder / "out" / "il2.s2.csv").unlink()

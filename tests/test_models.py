@@ -28,12 +28,12 @@ def test_weights_are_small():
     assert sum(path.stat().st_size for path in (ROOT / "flexcore" / "weights").iterdir()) < 15e6
 
 
-def as_torch(twin, name):
-    torch = pytest.importorskip("torch")
-    shipped = {k: torch.from_numpy(v.T.copy()) for k, v in weights.load(name).items() if v.ndim}
-    twin.load_state_dict(shipped)
-    return lambda example: (
-        twin.eval()({k: torch.as_tensor(v) for k, v in example.items()})[0].detach().numpy()
+def as_torch(twin, parameters):
+    import torch
+
+    twin.load_state_dict({k: torch.from_numpy(v.T.copy()) for k, v in parameters.items()})
+    return lambda batch: (
+        twin.eval()({k: torch.as_tensor(v) for k, v in batch.items()})[0].detach().numpy()
     )
 
 
@@ -53,7 +53,7 @@ def test_structure_network_equals_its_torch_twin():
         chain=np.searchsorted(structure.chain, structure.chain),
         conditions=np.zeros((len(structure), 3), "f"),
     )
-    expected = as_torch(GraphNetwork(trunk.graph.nodes.shape[1], Shape()), "structure")(example)
+    expected = as_torch(GraphNetwork(trunk.graph.nodes.shape[1], Shape()), parameters)(example)
     ours = network.chain_outputs(parameters, structure, trunk)
     assert ours == pytest.approx(np.c_[expected[:, 0], np.exp(expected[:, -1])], abs=1e-4)
     assert network.local_outputs(parameters, trunk) == pytest.approx(expected[:, 2:-1], abs=1e-4)
@@ -66,7 +66,8 @@ def test_sequence_networks_equal_their_torch_twins(name, depth, inputs):
     from training.sequence_net import _with_gap, example
     from training.sequence_network import SequenceNetwork
 
-    size, parameters = len(SEQUENCE), weights.load(name)
+    size = len(SEQUENCE)
+    parameters = {k[2:]: v for k, v in weights.load(name).items() if k.startswith("0/")}
     batch = example(
         Chain("", "", SEQUENCE, np.arange(size), ""), codes(SEQUENCE)[:, None], np.zeros(size), 1
     )
@@ -75,7 +76,7 @@ def test_sequence_networks_equal_their_torch_twins(name, depth, inputs):
     if inputs:
         batch["embedding"] = _with_gap(sequence_network.rms_scaled(embedding))
     twin = SequenceNetwork(96, depth, len(parameters["out.bias"]), 0, embedding=inputs)
-    expected = as_torch(twin, name)(batch)[:size]
+    expected = as_torch(twin, parameters)(batch)[:size]
     ours = sequence_network.run(parameters, SEQUENCE, embedding)
     assert ours == pytest.approx(np.c_[expected[:, 0], np.exp(expected[:, -1])], abs=1e-4)
 
@@ -197,7 +198,7 @@ def test_long_tails_and_linkers_are_flexible_from_end_to_end(il2, torsions):
     cmd.create("linked", "tailed or second")
     for name in ("tailed", "linked"):
         loose = f"{name} and resi 138-179"
-        assert cmd.predict_s2(loose).values.max() < 0.65
+        assert cmd.predict_s2(loose).values.max() < 0.5
         assert cmd.predict_b(loose).values.min() > 0.8
 
 

@@ -6,7 +6,7 @@ Embedding the chains takes two core-hours and 5 GB in the cache folder, and resu
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -37,6 +37,29 @@ from .sequence_network import GAP, SequenceNetwork
 SIDE_TASKS = ("exposure", "helix", "sheet", "B from structure")
 SUBSTITUTES = 6
 COMPONENTS = 8  # of the head's hidden state, which the student also learns to predict
+
+
+class Plan(NamedTuple):
+    width: int
+    depth: int
+    dropout: float
+    epochs: int
+    rate: float
+    decay: float
+    mutation: float = 0
+    trust: float = 0
+
+
+HEADS = [
+    Plan(96, 4, 0.2, 6, 2e-3, 0.3),
+    Plan(96, 6, 0.3, 6, 4e-3, 0.3),
+    Plan(96, 2, 0.2, 5, 3e-3, 0.5),
+    Plan(96, 2, 0.3, 5, 4e-3, 0.9),
+]
+STUDENTS = [
+    Plan(96, 10, 0.1, 20, 4e-3, 0.2, 0.3, 0.6),
+    Plan(128, 8, 0.15, 40, 4e-3, 0.2, 0.2, 0.75),
+]
 
 
 def embedding(chain: Chain, cache: Path) -> np.ndarray:
@@ -104,11 +127,13 @@ def embedded_pool(data: Path, split: str, cache: Path) -> Pool:
     return Pool([examples])
 
 
-def train_head(train: Pool) -> torch.nn.Module:
-    torch.manual_seed(0)
-    inputs = train.columns["embedding"].shape[1]
-    network = SequenceNetwork(96, 4, len(SIDE_TASKS) + 3, 0.2, embedding=inputs)
-    return fit(network, train, [1], epochs=6, rate=2e-3, decay=0.3)
+def train_network(train: Pool, plan: Plan, seed: int) -> torch.nn.Module:
+    """A head while the pool has embeddings, and a student once it has a teacher instead."""
+    torch.manual_seed(seed)
+    outputs = train.columns["targets"].shape[1] + 1
+    inputs = train.columns["embedding"].shape[1] if "embedding" in train.columns else 0
+    network = SequenceNetwork(plan.width, plan.depth, outputs, plan.dropout, plan.mutation, inputs)
+    return fit(network, train, [1], plan.epochs, plan.rate, plan.decay, plan.trust, seed)
 
 
 def teach(head: torch.nn.Module, train: Pool) -> None:
@@ -127,21 +152,16 @@ def teach(head: torch.nn.Module, train: Pool) -> None:
     del columns["embedding"]
 
 
-def train_student(train: Pool) -> torch.nn.Module:
-    torch.manual_seed(0)
-    network = SequenceNetwork(96, 10, train.columns["targets"].shape[1] + 1, 0.1, mutation=0.3)
-    return fit(network, train, [1], epochs=20, rate=4e-3, decay=0.2, trust=0.6)
-
-
-def save(name: str, network: torch.nn.Module, valid: list[Chain], cache: Path) -> None:
-    """Save a network, with the stretch that makes its band cover 80 % of `valid`."""
-    save_weights(name, exported(network))
-    parameters, ratios = weights.load(name), []
+def save(name: str, networks: list[torch.nn.Module], valid: list[Chain], cache: Path) -> None:
+    """Save networks, with the stretch that makes their band cover 80 % of `valid`."""
+    arrays = {f"{i}/{k}": v for i, net in enumerate(networks) for k, v in exported(net).items()}
+    save_weights(name, arrays)
+    members, ratios = weights.load(name), []
     for chain in valid:
         states = embedding(chain, cache) if name == "esm" else None
-        raw, half_width = sequence_network.run(parameters, chain.sequence, states).T
+        raw, half_width = sequence_network.run_all(members, chain.sequence, states).T
         ratios.append(np.abs((raw - raw.mean()) / raw.std() - chain.z) / half_width)
-    save_weights(name, {**exported(network), "stretch": np.quantile(np.concatenate(ratios), 0.8)})
+    save_weights(name, {**arrays, "stretch": np.quantile(np.concatenate(ratios), 0.8)})
 
 
 def main() -> None:
@@ -150,11 +170,12 @@ def main() -> None:
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
     train, valid = (embedded_pool(args.data, split, args.cache) for split in ("train", "valid"))
-    head = train_head(train)
-    teach(head, train)
-    for name, network in (("esm", head), ("sequence", train_student(train))):
-        print(name, "valid r", score([network], valid))
-        save(name, network, read_chains(args.data, "valid"), args.cache)
+    heads = [train_network(train, plan, seed) for seed, plan in enumerate(HEADS)]
+    teach(heads[0], train)
+    students = [train_network(train, plan, seed) for seed, plan in enumerate(STUDENTS)]
+    for name, networks in (("esm", heads), ("sequence", students)):
+        print(name, "valid r", score(networks, valid))
+        save(name, networks, read_chains(args.data, "valid"), args.cache)
 
 
 if __name__ == "__main__":

@@ -100,6 +100,10 @@ def main() -> None:
         network.load_state_dict(torch.load(checkpoint, DEVICE))
         networks[name] = network.eval()
         print(name, "valid r (alone, crystal, trace, backbone, noisy)", score([network], valid))
+    # Halfway between the two stages, the weights keep the accuracy of one and most of the
+    # other's tolerance of noise.
+    for own, other in zip(networks["robust"].parameters(), networks["student"].parameters()):
+        own.data.lerp_(other.data, 0.5)
     save_weights("structure", exported(networks["robust"]))
 
 

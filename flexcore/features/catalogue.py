@@ -141,7 +141,7 @@ def feature(molecule: Molecule, name: str, offset: int = 0) -> Profile:
         values, quantity = bfactors.measured(structure, molecule.b), B_NORM
     elif key == "crystal_effect":
         values = predict_b(molecule, crystal=True).values - predict_b(molecule).values
-        quantity = difference_of(B_NORM)._replace(label="change in normalised B in the crystal")
+        quantity = difference_of(B_NORM)._replace(label="crystal effect on B")
     else:
         found = find_feature(name)
         require_detail(structure, found.needs, name)

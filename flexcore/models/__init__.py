@@ -46,7 +46,7 @@ def _as_z(raw: np.ndarray, half_width: np.ndarray | None = None) -> Estimate:
 
 
 def _convolved(name: str, sequence: str, embedding: np.ndarray | None = None) -> Estimate:
-    raw, half_width = sequence_network.run(weights.load(name), sequence, embedding).T
+    raw, half_width = sequence_network.run_all(weights.load(name), sequence, embedding).T
     return _as_z(raw, half_width * weights.load(name)["stretch"])
 
 

@@ -16,6 +16,7 @@ from . import network, weights
 from .estimate import Estimate, Options
 
 CEILING = 0.92
+DISORDERED = 0.35  # the most that a residue with only its own chain for neighbours gets
 MOTION_FEATURES = 14
 
 
@@ -27,6 +28,7 @@ def state_features(structure: Structure) -> dict[str, np.ndarray]:
     before, nodes = structure.clamped(-1), trunk.graph.nodes
     near = np.concatenate([peptide_contacts(trunk.graph, r) for r in network.chunks(len(nodes))])
     return {
+        "packing": trunk.graph.packing[:, None],
         "local": np.c_[local, local[before]],
         "nearby": np.c_[local[structure.clamped(1)], _nearby(structure, local)],
         "contacts": np.c_[near[:, 0::2], near[before, 1::2]],
@@ -85,7 +87,10 @@ def forest(head: weights.Weights, inputs: np.ndarray) -> np.ndarray:
 
 def apply_head(head: weights.Weights, features: np.ndarray) -> np.ndarray:
     trees = forest(head, tree_inputs(head, features))
-    return head["blend"] * trees + (1 - head["blend"]) * regression(head, features)
+    s2 = head["blend"] * trees + (1 - head["blend"]) * regression(head, features)
+    # Few measured sets have a long extended tail, so the fit alone leaves those too rigid.
+    loose = np.clip((0.25 - features[:, 0]) / 0.15, 0, 1)
+    return s2 - loose * np.maximum(s2 - DISORDERED, 0)
 
 
 def band(coefficients: np.ndarray, s2: np.ndarray) -> np.ndarray:

@@ -22,6 +22,16 @@ def place_features(length: int) -> np.ndarray:
     return np.concatenate([*closeness, size], 1, dtype=np.float32)
 
 
+def run_all(members: Weights, sequence: str, embedding: np.ndarray | None = None) -> np.ndarray:
+    """`run` averaged over the networks whose arrays are named NUMBER/NAME."""
+    networks: dict[str, Weights] = {}
+    for key, array in members.items():
+        number, _, name = key.partition("/")
+        if name:
+            networks.setdefault(number, {})[name] = array
+    return np.mean([run(network, sequence, embedding) for network in networks.values()], 0)
+
+
 def run(weights: Weights, sequence: str, embedding: np.ndarray | None = None) -> np.ndarray:
     """B on the scale of a z-score, and the half-width of its 80 % band; shape (residues, 2)."""
     length = len(sequence)

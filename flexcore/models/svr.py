@@ -1,4 +1,4 @@
-"""B from a window of sequence by nu-SVR, as in Sonavane, Jaybhaye and Jadhav (2013)."""
+"""B from a window of sequence by nu-SVR, as in the 2013 paper."""
 
 from __future__ import annotations
 

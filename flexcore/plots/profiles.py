@@ -109,9 +109,12 @@ def _draw_secondary(axes: Any, x: np.ndarray, secondary: np.ndarray, segment: np
 def _label_residues(axes: Any, x: np.ndarray, profile: Profile) -> None:
     chains, numbers = chains_of(profile), profile.ids.numbers()
     wanted = (x[-1] - x[0]) / (1.6 * axes.figure.get_figwidth() * axes.get_position().width)
-    step = next(s * 10**k for k in range(9) for s in (1, 2, 5) if s * 10**k >= wanted)
-    ticks = np.flatnonzero(numbers % step == 0)
-    ticks = ticks[np.diff(x[ticks], prepend=-np.inf) >= 0.6 * step]
+    longest = max(map(len, chains))
+    round_steps = (s * 10**k for k in range(9) for s in (1, 2, 5))
+    step = next(step for step in round_steps if step >= min(wanted, longest / 4))
+    ticks: list[int] = []
+    for row in np.flatnonzero(numbers % step == 0):
+        ticks += [row] * int(not ticks or x[row] - x[ticks[-1]] >= 0.6 * wanted)
     axes.set_xticks(x[ticks], profile.ids.resi[ticks])
     axes.set_xlabel("residue")
     if 1 < len(chains) <= _MOST_CHAIN_LABELS:

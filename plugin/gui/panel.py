@@ -29,7 +29,7 @@ _EXPORTS = (
     ("Plot", "flex_plot", "PNG (*.png);;PDF (*.pdf);;SVG (*.svg)"),
     ("Table", "flex_save", "CSV (*.csv);;JSON (*.json);;ChimeraX attributes (*.defattr)"),
 )
-_POLL_MS = 120
+_IDLE_MS, _BUSY_MS = 150, 15  # between looks at PyMOL
 
 
 @cache
@@ -81,7 +81,7 @@ class Panel(QtWidgets.QWidget):
         self._list_models()
         self._timer = QtCore.QTimer(self)
         self._timer.timeout.connect(self._poll)
-        self._timer.start(_POLL_MS)
+        self._timer.start(_IDLE_MS)
 
     def _make_controls(self) -> None:
         self.object, self.quantity, self.model, self.colours = (
@@ -173,6 +173,7 @@ class Panel(QtWidgets.QWidget):
         if not self.job:
             self._say("")
             self.job = issue(name, *before, self.object.currentText(), **options)
+            self._timer.setInterval(_BUSY_MS)
 
     def _predict(self) -> None:
         options: dict[str, Any] = (
@@ -225,6 +226,7 @@ class Panel(QtWidgets.QWidget):
                     self._follow_selection()
             finally:
                 cmd.unlock()
+        self._timer.setInterval(_BUSY_MS if self.job or self._reading else _IDLE_MS)
 
     def _follow_job(self, job: Job) -> None:
         running = job.is_alive()
