@@ -7,7 +7,7 @@ the weights. Times are the least of several runs.
 from __future__ import annotations
 
 import os
-import resource
+import re
 import subprocess
 import sys
 import tempfile
@@ -74,9 +74,9 @@ def reload(path: Path, *then: str) -> None:
         cmd.do(line, echo=0)
 
 
-def command(line: str, path: Path, *first: str) -> float:
+def command(line: str, path: Path, *first: str, budget: float = 1.5) -> float:
     """Seconds for a line typed on PyMOL's command line."""
-    return seconds(partial(cmd.do, line, echo=0), partial(reload, path, *first))
+    return seconds(partial(cmd.do, line, echo=0), partial(reload, path, *first), budget)
 
 
 def load(path: Path) -> float:
@@ -175,8 +175,8 @@ def measure_one(path: str, line: str) -> None:
     """For a new process: the command's time for each atom, and peak memory in GiB."""
     reload(DEMO / "pept.pdb", line)
     loading = load(Path(path))
-    taken = command(line, Path(path))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    taken = command(line, Path(path), budget=6)
+    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 2**20
     print(taken, taken / loading, 1e6 * taken / cmd.count_atoms("p"), peak)
 
 

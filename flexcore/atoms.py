@@ -26,9 +26,14 @@ def check_size(atoms: int) -> None:
         )
 
 
+def numbering() -> dict[Any, int]:
+    """A table that gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
 def encode(items: Iterable[Hashable]) -> tuple[np.ndarray, list[Any]]:
     """Each item's index among the distinct items, and those in order of first appearance."""
-    table: dict[Hashable, int] = defaultdict(count().__next__)
+    table = numbering()
     return np.fromiter(map(table.__getitem__, items), np.intp), list(table)
 
 

@@ -83,7 +83,7 @@ class Molecule:
         """Mean and standard deviation of a per-residue function over the sampled states."""
         if self.count == 1:
             values = function(self.structure)
-            return values, np.zeros_like(values)
+            return values, np.broadcast_to(0.0, values.shape)
         total, squares, count = 0.0, 0.0, 0
         for done, number in enumerate(self.sample):
             state = self.state(number)

@@ -29,6 +29,7 @@ _LOOK = {
     "ray_opaque_background": 0,
     "orthoscopic": 1,
     "antialias": 2,
+    "hash_max": 250,
     "ray_shadow": 0,
     "depth_cue": 0,
     "ray_trace_fog": 0,

@@ -8,14 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flexcore.atoms import Atoms, ResidueIds, check_size, encode
+from flexcore.atoms import Atoms, ResidueIds, check_size, numbering
 from flexcore.errors import FlexError
 
 from . import marks
 
 CARTOON_BIT = 1 << 5  # of an atom's `reps`
 _NO_NUMERIC_TYPE = -9999  # which PyMOL reads out as "?"
-_LABELS = ("segi", "chain", "resi", "resn", "name", "elem", "alt")
+# Text is numbered as it is read, so that millions of strings are never held at once. It is an
+# assignment because PyMOL prints the value of a bare expression, slowly.
+_READ = (
+    "_ = add((residues[segi, chain, resi, resn], kinds[name, elem, alt], marked[text_type], "
+    "b, color, cartoon, reps, numeric_type))"
+)
 
 
 class Columns(NamedTuple):
@@ -36,22 +41,19 @@ class Table:
         self.name, self.cmd = name, _self
         self.expression = f"(%{name} and not solvent and ({within}))"
         check_size(_self.count_atoms(self.expression))
-        fields = (*_LABELS, *Columns._fields)
+        residues, kinds, marked = numbering(), numbering(), numbering()
         cells: list[Any] = []
-        # An assignment, because PyMOL prints the value of a bare expression, slowly.
-        _self.iterate(
-            self.expression, f"_ = add(({', '.join(fields)}))", space={"add": cells.extend}
+        space = {"add": cells.extend, "residues": residues, "kinds": kinds, "marked": marked}
+        _self.iterate(self.expression, _READ, space=space)
+        columns = [cells[i::8] for i in range(8)]
+        if "?" in columns[-1]:
+            columns[-1] = [_NO_NUMERIC_TYPE if cell == "?" else cell for cell in columns[-1]]
+        residue, kind, self.mark, b, color, cartoon, reps, numeric_type = (
+            np.fromiter(column, dtype, len(column)) for column, dtype in zip(columns, "pppfiiii")
         )
-        segi, chain, resi, resn, *rest = (cells[i :: len(fields)] for i in range(len(fields)))
-        residue, labels = encode(zip(segi, chain, resi, resn))
-        ids = ResidueIds.from_rows([(name, *label) for label in labels])
-        self.atoms = Atoms(residue, ids, *encode(zip(*rest[:3])), np.empty((len(residue), 0)))
-        if "?" in rest[-2]:
-            rest[-2] = [_NO_NUMERIC_TYPE if number == "?" else number for number in rest[-2]]
-        b, color, cartoon, reps, numeric_type = (
-            np.fromiter(column, kind, len(column)) for column, kind in zip(rest[3:], "fiiii")
-        )
-        self.mark, self.marks = encode(rest[-1])
+        ids = ResidueIds.from_rows([(name, *label) for label in residues])
+        self.atoms = Atoms(residue, ids, kind, list(kinds), np.empty((len(residue), 0)))
+        self.marks = list(marked)
         text_type = np.array(self.marks, object)[self.mark]
         self.columns = Columns(b, color, cartoon, reps, numeric_type, text_type)
         self._as_read, self._coordinates = self.columns, _self.get_coords(self.expression, 1)

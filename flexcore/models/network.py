@@ -37,7 +37,7 @@ def run_trunk(weights: Weights, structure: Structure, crystal: Crystal | None = 
     state += linear(weights, "edge_out", (graph.weight[:, None] / 4 @ edges)[:, 0])
     with progress.step(1, 2):
         for name in progress.tracked(layer_names(weights, "local_layers")):
-            state += _layer(weights, name, state, graph, edges)
+            _add_layer(weights, name, state, graph, edges)
     return Trunk(graph, edges, state)
 
 
@@ -55,29 +55,29 @@ def chain_outputs(weights: Weights, structure: Structure, trunk: Trunk) -> np.nd
     state = trunk.state + linear(weights, "chain_in", np.concatenate(context, 1))
     for name in layer_names(weights, "chain_layers"):
         progress.report(1)
-        state += _layer(weights, name, state, graph, trunk.edges)
+        _add_layer(weights, name, state, graph, trunk.edges)
     state = rms_norm(state)
     mixed = relu(linear(weights, "chain_up", np.concatenate([state, (pool @ state)[chain]], 1)))
     out = linear(weights, "chain_down", mixed).astype(float)
     return np.c_[out[:, 0], np.exp(np.minimum(out[:, 2], 3))]
 
 
-def _layer(
+def _add_layer(
     weights: Weights, name: str, state: np.ndarray, graph: Graph, edges: np.ndarray
-) -> np.ndarray:
-    x = rms_norm(state)
-    sent, own = linear(weights, f"{name}.send", x), linear(weights, f"{name}.own", x)
-    weight, floor = graph.weight[:, None] / 4, -own[:, None]
-    # relu(m + own) is max(m, -own) + own, which saves a pass over the messages.
-    received = own * weight.sum(2)
-    for rows in chunks(len(x)):
-        messages = sent.take(graph.neighbour[rows], 0)
+) -> None:
+    """One round of messages, added to `state` in place."""
+    sent = linear(weights, f"{name}.send", rms_norm(state))
+    for rows in chunks(len(state)):
+        x, weight = rms_norm(state[rows]), graph.weight[rows, None] / 4
+        own, messages = linear(weights, f"{name}.own", x), sent.take(graph.neighbour[rows], 0)
         flat = messages.reshape(-1, messages.shape[2])
         flat += linear(weights, f"{name}.edge", edges[rows].reshape(len(flat), -1))
-        received[rows] += (weight[rows] @ np.maximum(messages, floor[rows], out=messages))[:, 0]
-    hidden = relu(linear(weights, f"{name}.up", np.concatenate([x, received], 1)))
-    return linear(weights, f"{name}.down", hidden)
+        # relu(m + own) is max(m, -own) + own, which saves a pass over the messages.
+        np.maximum(messages, -own[:, None], out=messages)
+        received = (weight @ messages)[:, 0] + own * weight.sum(2)
+        hidden = relu(linear(weights, f"{name}.up", np.concatenate([x, received], 1)))
+        state[rows] += linear(weights, f"{name}.down", hidden)
 
 
-def chunks(count: int) -> list[slice]:
-    return [slice(start, start + CHUNK) for start in range(0, count, CHUNK)]
+def chunks(count: int, size: int = CHUNK) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, count, size)]

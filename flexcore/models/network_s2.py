@@ -103,11 +103,15 @@ def predict(molecule: Molecule, options: Options) -> Estimate:
 
     def inputs(structure: Structure) -> np.ndarray:
         features = joined(state_features(structure))
-        return np.c_[features, regression(head, features)]
+        return np.c_[features, regression(head, features).astype(np.float32)]
 
     mean, spread = molecule.average(inputs)
-    features = np.concatenate([mean[:, :-1], motion_features(molecule)], 1, dtype=np.float32)
-    s2 = np.clip(apply_head(head, features), 0, 1)
+    parts = (mean[:, :-1], motion_features(molecule))
+    batches = (
+        np.concatenate([part[rows] for part in parts], 1, dtype=np.float32)
+        for rows in network.chunks(len(mean), 1024)
+    )
+    s2 = np.clip(np.concatenate([apply_head(head, batch) for batch in batches]), 0, 1)
     return Estimate(s2, band(head["band"], s2), spread[:, -1])
 
 

@@ -157,6 +157,8 @@ class Panel(QtWidgets.QWidget):
             whole.addWidget(part)
         whole.addWidget(self.status)
         whole.addWidget(self.plot, 1)
+        self.controls.setEnabled(False)
+        self.styling.setEnabled(False)
         self.busy.hide()
         self.status.hide()
 
