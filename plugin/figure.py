@@ -118,6 +118,7 @@ def _copy_painted(found: Sequence[Shown], scale: Scale, _self: Any, scene: Any) 
         select_atoms("_kept", [(table, painted | target.selected)], scene)
         scene.hide("everything", f"%{table.name} and not byres %_kept")
         scene.hide("lines", table.expression + " and polymer")
+        scene.color("grey80", f"%{table.name} and polymer.nucleic")  # orange would read as flexible
         scene.hide("nonbonded", f"%{table.name}")
         scene.set("state", target.state_in_view, table.name)
     scene.deselect()
@@ -142,7 +143,7 @@ def _line_up(found: Sequence[Shown], scene: Any) -> None:
 def _box(name: str, scene: Any) -> tuple[np.ndarray, np.ndarray]:
     """The corners of what an object shows, on the camera's axes."""
     xyz = scene.get_coords(
-        f"%{name} and (rep cartoon and name CA+P or rep sticks or rep spheres or rep surface)",
+        f"%{name} and (rep cartoon and name CA+P+O5'+O3' or rep sticks or rep spheres or rep surface)",
         scene.get_object_state(name),
     )
     turned = xyz[np.isfinite(xyz).all(1)] @ np.reshape(scene.get_view()[:9], (3, 3))

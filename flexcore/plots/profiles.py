@@ -113,7 +113,7 @@ def _label_residues(axes: Any, x: np.ndarray, profile: Profile) -> None:
     round_steps = (s * 10**k for k in range(9) for s in (1, 2, 5))
     step = next(step for step in round_steps if step >= min(wanted, longest / 4))
     ticks: list[int] = []
-    for row in np.flatnonzero(numbers % step == 0):
+    for row in np.flatnonzero(numbers % step == 0).tolist():
         ticks += [row] * int(not ticks or x[row] - x[ticks[-1]] >= 0.6 * wanted)
     axes.set_xticks(x[ticks], profile.ids.resi[ticks])
     axes.set_xlabel("residue")
