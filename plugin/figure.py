@@ -142,10 +142,8 @@ def _line_up(found: Sequence[Shown], scene: Any) -> None:
 
 def _box(name: str, scene: Any) -> tuple[np.ndarray, np.ndarray]:
     """The corners of what an object shows, on the camera's axes."""
-    xyz = scene.get_coords(
-        f"%{name} and (rep cartoon and name CA+P+O5'+O3' or rep sticks or rep spheres or rep surface)",
-        scene.get_object_state(name),
-    )
+    drawn = "rep cartoon and name CA+P+O5'+O3' or rep sticks or rep spheres or rep surface"
+    xyz = scene.get_coords(f"%{name} and ({drawn})", scene.get_object_state(name))
     turned = xyz[np.isfinite(xyz).all(1)] @ np.reshape(scene.get_view()[:9], (3, 3))
     return turned.min(0), turned.max(0)
 
