@@ -294,8 +294,8 @@ def test_b_column_that_is_not_b_is_named(toxin, capsys, edit, word):
 
 
 def test_real_confidence_is_not_taken_for_b(data):
-    cmd.load(str(data / "inputs" / "NRAS_BRAF_GDP_model_0.cif.gz"), "model")
-    assert "pLDDT" in cmd.predict_b("model", scale=1).notes[0]
+    cmd.load(str(data / "inputs" / "NRAS_BRAF_GDP_model_0.cif.gz"), "prot")
+    assert "pLDDT" in cmd.predict_b("prot", scale=1).notes[0]
 
 
 def test_alignment_crosses_insertions_and_deletions():
