@@ -122,9 +122,10 @@ def test_s2_accuracy(data):
     def r(predicted):
         return s2_data.by_group(sets, lambda s: s2_data.metrics(s, predicted[s.name])[0]).mean()
 
-    assert r(
-        {s.name: flexcore.predict_s2(s.molecule(), "contact").values[s.rows] for s in sets}
-    ) == pytest.approx(0.49, abs=0.02)
+    firsts = {s.name: flexcore.predict_s2(s.molecule(first_only=True), "contact") for s in sets}
+    assert r({s.name: firsts[s.name].values[s.rows] for s in sets}) == pytest.approx(
+        0.494, abs=0.005
+    )
     model = perceptron.Perceptron(sets)
     refitted = r(s2_data.cross_validate(sets, model.fit))
     assert refitted >= 0.565

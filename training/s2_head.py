@@ -131,10 +131,13 @@ def flattened(trees: ExtraTreesRegressor) -> Weights:
 
 
 def fit_band(sets: Sequence[MeasuredSet], predicted: dict[str, np.ndarray]) -> np.ndarray:
-    """The 80th percentile of held-out errors, against deposited and normalised values alike."""
+    """The 80th percentile of held-out errors.
+
+    Normalised values, whose scale predictions share, count twice; users' own are as deposited.
+    """
     scored = [s for s in sets if s.scored]
-    s2 = np.tile(np.concatenate([predicted[s.name] for s in scored]), 2)
-    truth = np.concatenate([s.measured for s in scored] + [s.normalised for s in scored])
+    s2 = np.tile(np.concatenate([predicted[s.name] for s in scored]), 3)
+    truth = np.concatenate([s.measured for s in scored] + 2 * [s.normalised for s in scored])
 
     def pinball(coefficients: np.ndarray) -> float:
         excess = np.abs(truth - s2) - model.band(coefficients, s2)
