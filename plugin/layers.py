@@ -28,13 +28,15 @@ class Link(NamedTuple):
 
 def whole_residues(table: Table, selected: np.ndarray) -> np.ndarray:
     """The painted atoms of the residues that have a selected atom."""
+    if selected.all():
+        return table.painted
     ids, residue = table.atoms.residues, table.atoms.residue
     site = encode(zip(ids.segi, ids.chain, ids.resi))[0][residue]
     shown = encode(marks.split(m)[0] if marks.is_mark(m) else "" for m in table.marks)[0][
         table.mark
     ]
     key = site * len(table.marks) + shown
-    return table.painted & (selected if selected.all() else np.isin(key, key[selected]))
+    return table.painted & np.isin(key, key[selected])
 
 
 def links(target: Target, layer: str) -> list[Link]:

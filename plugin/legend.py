@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import marks
-from .store import Entry
+from . import store
 
 NAME = "flex_legend"
 
@@ -16,7 +15,7 @@ def is_shown(_self: Any) -> bool:
     return NAME in _self.get_names("objects") and _self.get_type(NAME) == "object:ramp"
 
 
-def show(entry: Entry, _self: Any) -> None:
+def show(entry: store.Entry, _self: Any) -> None:
     stops = entry.scale.stops(entry.profile.quantity.high_is_flexible)
     levels = np.linspace(entry.scale.low, entry.scale.high, len(stops))
     _self.ramp_new(NAME, "none", levels.tolist(), stops.tolist(), quiet=1)
@@ -28,8 +27,5 @@ def remove(_self: Any) -> None:
 
 
 def remove_if_unused(_self: Any) -> None:
-    if is_shown(_self):
-        found: set[str] = set()
-        _self.iterate("name CA", "_ = add(text_type)", space={"add": found.add})
-        if not any(map(marks.is_mark, found)):
-            remove(_self)
+    if is_shown(_self) and not store.linked_tokens(_self):
+        _self.delete(NAME)

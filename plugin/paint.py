@@ -188,7 +188,7 @@ def restore(selected: Sequence[tuple[Table, np.ndarray]], _self: Any) -> int:
 
 def _restored(table: Table, atoms: np.ndarray) -> tuple[str, dict[int, int | None]]:
     """Write the original columns; return the putty settings and cartoon colours still to set."""
-    code, distinct = np.unique(table.mark[atoms], return_inverse=True)[::-1]
+    distinct, code = np.unique(table.mark[atoms], return_inverse=True)
     before = marks.Original(*np.array([marks.original(table.marks[i]) for i in distinct], object).T)
     color, cartoon, visible, numeric_type = (
         np.array(column, np.int32)[code] for column in before[:4]

@@ -51,7 +51,7 @@ def sweep(_self: Any) -> None:
     global _added
     if _added >= _SWEEP_EVERY and _self is cmd:
         _added = 0
-        for token in set(_entries) - _linked(_self):
+        for token in set(_entries) - linked_tokens(_self):
             del _entries[token]
 
 
@@ -61,7 +61,8 @@ def follow_sessions() -> None:
     pymol._session_save_tasks.append(_write_session)
 
 
-def _linked(_self: Any) -> set[str]:
+def linked_tokens(_self: Any) -> set[str]:
+    """The profiles that any atom links to."""
     found: set[str] = set()
     _self.iterate("all", "_ = add(text_type)", space={"add": found.add})
     return set().union(*map(marks.tokens, filter(marks.is_mark, found)))
@@ -76,7 +77,7 @@ def _read_session(session: Any = None, _self: Any = cmd) -> int:
 
 def _write_session(session: dict[str, Any], _self: Any = cmd) -> int:
     if _entries or _saved:
-        known = _linked(_self) & {*_entries, *_saved}
+        known = linked_tokens(_self) & {*_entries, *_saved}
         frozen = {token: _saved.get(token) or _frozen(_entries[token]) for token in known}
         setattr(session["session"], ATTRIBUTE, frozen)
     return 1

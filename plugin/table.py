@@ -113,7 +113,7 @@ class Table:
         changed = {
             field: new.tolist()
             for field, new, old in zip(Columns._fields, columns, self._as_read)
-            if new is not old and (new.dtype == object or new.tobytes() != old.tobytes())
+            if new.dtype == object or new.tobytes() != old.tobytes()
         }
         self._alter(changed)
 
