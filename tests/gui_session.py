@@ -5,11 +5,12 @@ Prints GUI OK if every step held. Steps are parted by `yield`, which lets Qt's e
 
 import importlib
 import os
+import subprocess
 import sys
 import time
 import traceback
 
-from pymol import cmd, gui
+from pymol import cmd, gui, menu
 from pymol.Qt import QtCore, QtGui, QtWidgets
 
 OUT = os.environ["FLEX_GUI_OUT"]
@@ -40,6 +41,55 @@ def mouse(plot, kind, residue):
     plain = QtCore.Qt.KeyboardModifier.NoModifier
     event = QtGui.QMouseEvent(getattr(QtCore.QEvent.Type, kind), at, at, left, left, plain)
     QtWidgets.QApplication.sendEvent(plot.canvas, event)
+
+
+def pause(seconds):
+    end = time.monotonic() + seconds
+    yield from until(lambda: time.monotonic() > end)
+
+
+def point(from_right, down):
+    at = window.pymolwidget.mapToGlobal(
+        QtCore.QPoint(window.pymolwidget.width() - from_right, down)
+    )
+    subprocess.run(["xdotool", "mousemove", str(at.x()), str(at.y())], check=True)
+    yield from pause(0.4)
+
+
+def button(action):
+    subprocess.run(["xdotool", action, "1"], check=True)
+    yield from pause(0.4)
+
+
+def slow_click(from_right, down):
+    """With the real pointer, and slower than the panel looks at PyMOL."""
+    yield from point(from_right, down)
+    yield from button("mousedown")
+    yield from button("mouseup")
+
+
+def use_the_object_list(name):
+    """The first object's row has its name, then the buttons A, S, H, L and C."""
+    row = 27
+    for enabled in (False, True):
+        yield from slow_click(190, row)
+        assert (name in cmd.get_names("objects", 1)) == enabled, "the click on the name was lost"
+
+    opened = []
+    for from_right, title in zip(
+        (77, 60, 43, 26, 9), ("action", "show", "hide", "labels", "color")
+    ):
+        build = getattr(menu, f"mol_{title}")
+        entry = [1, "chosen", f"cmd.chosen.append({title!r})"]
+        setattr(menu, f"mol_{title}", lambda *_, entry=entry: [[2, "Test:", ""], entry])
+        cmd.chosen = opened
+        yield from point(from_right, row)
+        yield from button("mousedown")
+        yield from point(from_right + 5, row + 22)
+        yield from button("mouseup")
+        setattr(menu, f"mol_{title}", build)
+        yield from pause(0.2)
+        assert opened[-1:] == [title], f"the {title} menu was lost"
 
 
 def session():
@@ -82,6 +132,7 @@ def session():
     cmd.select("sele", "il2 and resi 100-104 and name CB", enable=1)
     yield from until(lambda: panel.plot.marked.sum() == 5)
     yield from screenshot("selected")
+    yield from use_the_object_list("il2")
 
     cmd.set_name("il2", "renamed")
     yield from until(lambda: panel.object.currentText() == "renamed")

@@ -75,7 +75,7 @@ def test_zip_through_pymols_installer(installed):
 
 
 def test_menus_and_panel_in_a_real_window(installed):
-    needs(shutil.which("xvfb-run"), "xvfb-run")
+    needs(shutil.which("xvfb-run") and shutil.which("xdotool"), "xvfb-run and xdotool")
     python, home = installed
     start = f"import runpy; _ = runpy.run_path({str(ROOT / 'tests' / 'gui_session.py')!r})"
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1280x800x24"]

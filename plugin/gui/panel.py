@@ -75,7 +75,7 @@ class Panel(QtWidgets.QWidget):
         self._reading: Job | None = None  # the plot's data on its way
         self._names: list[str] = []
         self._plotted: tuple[Any, ...] = ()
-        self._picked: list[tuple[str, str, str]] | None = None
+        self._picked: list[int] | None = None
         self._make_controls()
         self._lay_out()
         self._list_models()
@@ -239,6 +239,7 @@ class Panel(QtWidgets.QWidget):
             self.styling.setEnabled(False)
             return
         self.job, self._plotted = None, ()
+        cmd.refresh_wizard()  # see `watch`
         if isinstance(job.error, Cancelled):
             self._say("Cancelled; nothing was changed.")
         elif job.error:
@@ -261,7 +262,7 @@ class Panel(QtWidgets.QWidget):
 
     def _follow_painting(self) -> None:
         name = self.object.currentText()
-        seen = (name, store.revision, cmd.count_atoms(f"%{name}") if name else 0)
+        seen = (name, store.revision, watch.glance(name) if name else 0)
         if self._reading and not self._reading.is_alive():
             job, self._reading = self._reading, None
             if seen == self._plotted:
@@ -292,7 +293,7 @@ class Panel(QtWidgets.QWidget):
 
     def _follow_selection(self) -> None:
         if self.plot.profile is not None and self._names:
-            picked = watch.residues(watch.picked(self.object.currentText()))
+            picked = [watch.glance(name) for name in watch.picks()]
             if picked != self._picked:
                 self._picked = picked
-                self.plot.mark_residues(picked)
+                self.plot.mark_residues(watch.picked_residues(self.object.currentText()))

@@ -1,7 +1,13 @@
-"""What the panel reads from PyMOL."""
+"""What the panel reads from PyMOL.
+
+Evaluating a selection empties PyMOL's object list until its next redraw, and clicks on the list
+are lost meanwhile. A bare name is looked up, not evaluated, so what runs on a timer passes only
+bare names, and `painting`, which cannot, has the list redrawn.
+"""
 
 from __future__ import annotations
 
+import zlib
 from typing import NamedTuple
 
 from pymol import cmd
@@ -27,6 +33,13 @@ def molecules() -> list[str]:
 
 
 def painting(name: str) -> Painting | None:
+    try:
+        return _painting(name)
+    finally:
+        cmd.refresh_wizard()  # the one call that redraws the object list
+
+
+def _painting(name: str) -> Painting | None:
     target = Target(name, "all", cmd)
     found = layers.Shown(target, layers.links(target, "shown"))
     if not found.links:
@@ -36,14 +49,23 @@ def painting(name: str) -> Painting | None:
     )
 
 
-def picked(name: str) -> str:
-    """An expression for the object's C-alphas in the visible selection or the last pick."""
+def glance(name: str) -> int:
+    """A number that changes when the atoms of an object or a named selection do."""
+    xyz = cmd.get_coords(name, -1)
+    return 0 if xyz is None else zlib.crc32(xyz.tobytes())
+
+
+def picks() -> list[str]:
+    """The names of the visible selection and of the last pick."""
     names = cmd.get_names("public_selections", enabled_only=1)
-    names += ["pk1"] * ("pk1" in cmd.get_names("selections"))
-    return f"%{name} and name CA and byres ({' or '.join(f'%{n}' for n in names) or 'none'})"
+    if "pk1" in cmd.get_names("selections"):
+        names.append("pk1")
+    return names
 
 
-def residues(expression: str) -> list[tuple[str, str, str]]:
-    found: list[tuple[str, str, str]] = []
-    cmd.iterate(expression, "_ = add((segi, chain, resi))", space={"add": found.append})
-    return found
+def picked_residues(name: str) -> set[tuple[str, str, str]]:
+    """The (segi, chain, resi) of an object's residues that are among the `picks`."""
+    found: set[tuple[str, str, str, str]] = set()
+    for pick in picks():
+        cmd.iterate(pick, "_ = add((model, segi, chain, resi))", space={"add": found.add})
+    return {residue[1:] for residue in found if residue[0] == name}
