@@ -5,11 +5,10 @@ from setuptools import find_packages, setup
 setup(
     packages=[
         *find_packages(include=["flexcore*"]),
-        "flexcore.weights",
         "pymol_flex",
         "pymol_flex.icons",
         *(f"pymol_flex.{name}" for name in find_packages("plugin")),
     ],
     package_dir={"flexcore": "flexcore", "pymol_flex": "plugin", "pymol_flex.icons": "icons"},
-    package_data={"flexcore.weights": ["*.npz"], "pymol_flex.icons": ["*.svg"]},
+    package_data={"flexcore.models.weights": ["*.npz"], "pymol_flex.icons": ["*.svg"]},
 )

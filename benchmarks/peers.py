@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from flexcore.chemistry import THREE_LETTERS
 from flexcore.errors import require
 from flexcore.structure import Structure
+from flexcore.structure.chemistry import THREE_LETTERS
 
 _HEADER = (
     f"{'HEADER':<80}\nCRYST1    1.000    1.000    1.000  90.00  90.00  90.00 P 1           1\n"

@@ -17,13 +17,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pymol_flex  # noqa: F401
 from pymol import cmd
 
 import flexcore
+import pymol_flex  # noqa: F401
 from flexcore.features import dssp, surface
-from training.data import arguments
-from training.peers import gnm
+from training.datasets.folder import arguments
+from training.evaluate.peers import gnm
 
 from . import inputs, peers
 
@@ -250,6 +250,7 @@ def measure_panel(*paths: str) -> None:
     """For a new process: seconds from pressing Predict to the drawn plot, for each file."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from pymol.Qt import QtWidgets
+
     from pymol_flex.gui.panel import Panel
 
     application, panel = QtWidgets.QApplication([]), Panel()

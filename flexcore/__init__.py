@@ -14,16 +14,15 @@ from .errors import FlexError
 from .version import __version__
 
 # Imported on first use, so that PyMOL starts without waiting for scipy.
+_FUNCTIONS = (
+    *("predict", "predict_s2", "predict_b", "predict_rmsf"),
+    *("predict_sequence", "predict_fasta", "feature", "analyze"),
+)
 _HOMES = {
-    "predict_s2": "prediction",
-    "predict_b": "prediction",
-    "predict_sequence": "prediction",
-    "predict_fasta": "prediction",
-    "Profile": "profile",
+    **dict.fromkeys(_FUNCTIONS, "api"),
+    "Profile": "profiles.profile",
     "read_structure": "io.structures",
     "save_table": "io.saving",
-    "feature": "features.catalogue",
-    "analyze": "analysis",
 }
 __all__ = ["FlexError", "__version__", *_HOMES]
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from flexcore import bfactors
-from flexcore.comparison import Comparison, compare, normalised
+from flexcore.analysis import b_column
+from flexcore.analysis.comparison import Comparison, compare
+from flexcore.analysis.prediction import predict
+from flexcore.api import predict_b
 from flexcore.errors import FlexError
 from flexcore.models import find_model
-from flexcore.prediction import predict, predict_b
-from flexcore.profile import B_NORM, RMSF, S2, B, Profile
+from flexcore.profiles.normalisation import as_z_scores
+from flexcore.profiles.profile import Profile
+from flexcore.profiles.quantities import B_NORM, RMSF, S2, B
 
 from .layers import layer_profile
 from .targets import Target
@@ -43,13 +46,13 @@ def compared(target: Target, model: str, against: str) -> Comparison:
         reason = (
             "no values were loaded"
             if against == "loaded"
-            else bfactors.why_not_measured(structure, molecule.b)
+            else b_column.why_not_measured(target.molecule)
         )
         if reason:
             raise FlexError(
                 f"nothing to compare with: {reason}; read measured values with flex_load"
             )
-        measured = Profile.of(structure, molecule.b, B, "measured")
+        measured = Profile.of(structure, molecule.b, B, "b column", "b column")
     kind = _KINDS.get(measured.quantity.key)
     if not kind:
         raise FlexError(f"no model predicts {measured.quantity.label}; load S2 or B")
@@ -61,7 +64,7 @@ def compared(target: Target, model: str, against: str) -> Comparison:
 def b_to_analyze(target: Target, wanted: str) -> tuple[np.ndarray, str, str]:
     """Normalised B, "measured" or "predicted", and why the b column was passed over, if it was."""
     molecule, last = target.molecule, _last_prediction(target, "b")
-    reason = bfactors.why_not_measured(molecule.structure, molecule.b)
+    reason = b_column.why_not_measured(target.molecule)
     if wanted == "measured" or not (wanted or last or reason):
-        return bfactors.measured(molecule.structure, molecule.b), "measured", ""
-    return normalised(last or predict_b(molecule)).values, "predicted", "" if wanted else reason
+        return b_column.normalised_b(molecule), "measured", ""
+    return as_z_scores(last or predict_b(molecule)).values, "predicted", "" if wanted else reason

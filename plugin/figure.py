@@ -11,10 +11,10 @@ import numpy as np
 import pymol2
 
 from flexcore import progress
-from flexcore.comparison import pair_residues
+from flexcore.analysis.differences import pair_residues
 from flexcore.errors import FlexError, require
-from flexcore.palettes import Scale
 from flexcore.plots.plate import margin, plate
+from flexcore.profiles.scales import Scale
 
 from .layers import Link, Shown, of_one_quantity
 from .paint import Coat, paint

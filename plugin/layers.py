@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flexcore.atoms import encode
+from flexcore.analysis.prediction import predict
 from flexcore.errors import FlexError
 from flexcore.models import find_model, model_names
-from flexcore.palettes import Scale
-from flexcore.prediction import predict
-from flexcore.profile import B_NORM, S2, Profile, join
+from flexcore.profiles.profile import Profile, join
+from flexcore.profiles.quantities import B_NORM, S2
+from flexcore.profiles.scales import Scale
+from flexcore.structure.groups import encode
 
 from . import marks, store
 from .table import Table
@@ -95,7 +96,7 @@ def shown(found: list[Target]) -> list[Shown]:
     like = next((some[0].entry for some in linked if some), None)
     key, model = (like.profile.quantity.key, like.profile.model) if like else (S2.key, "")
     kind = {S2.key: "s2", B_NORM.key: "b"}.get(key, "")
-    can_predict = not like or model in model_names(kind)
+    can_predict = not like or (kind and model in model_names(kind))
     for target, some in zip(found, linked):
         if not some and can_predict:
             profile = predict(find_model(kind, model), target.molecule)

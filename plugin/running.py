@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from flexcore import progress
+from flexcore.api import predict_s2
 from flexcore.errors import FlexError
 from flexcore.features.dssp import three_state
-from flexcore.palettes import Scale
 from flexcore.plots import save_figure
 from flexcore.plots.profiles import Track
-from flexcore.prediction import predict_s2
-from flexcore.profile import Profile, Quantity, join
+from flexcore.profiles.profile import Profile, join
+from flexcore.profiles.quantities import Quantity
+from flexcore.profiles.scales import Scale
 
 from . import layers, menus
 from .paint import Coat, paint
@@ -76,7 +77,7 @@ def width_of_prediction(target: Target, name: str) -> Profile:
     """The "uncertainty" or "spread" of the last prediction, or else of the default S²."""
     last = layers.layer_profile(target, "predicted")
     profile = last.on(target.molecule.structure.ids) if last else predict_s2(target.molecule)
-    widths = profile.arrays().get(name)
+    widths = profile.columns().get(name)
     if widths is None:
         needs = "several states" if name == "spread" else "a model with a band, such as the default"
         raise FlexError(f"the last prediction has no {name}; that needs {needs}")
@@ -94,15 +95,16 @@ def secondary_of(target: Target, profile: Profile) -> np.ndarray:
 def track(shown: layers.Shown) -> Track:
     """What is shown, with its secondary structure and any loaded values of the same quantity."""
     profile, measured = shown.profile, layers.layer_profile(shown.target, "measured")
+    others: tuple[Profile, ...]
     if (
         measured
         and measured.quantity.key == profile.quantity.key
         and profile.model != measured.model
     ):
-        measured = measured.on(profile.ids)
+        others = (measured,)
     else:
-        measured = None
-    return Track(profile, secondary_of(shown.target, profile), measured)
+        others = ()
+    return Track(profile, secondary_of(shown.target, profile), others)
 
 
 def present(title: str, draw: Callable[[], Any], file: str, quiet: Any) -> None:

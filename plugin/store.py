@@ -14,11 +14,12 @@ from pymol import cmd
 from . import marks
 
 if TYPE_CHECKING:
-    from flexcore.palettes import Scale
-    from flexcore.profile import Profile
+    from flexcore.profiles.profile import Profile
+    from flexcore.profiles.scales import Scale
 
 ATTRIBUTE = "pymol_flex_1"  # of pymol.session; the number is the format's version
 _SWEEP_EVERY = 64
+_QUANTITY_FIELDS = ("key", "label", "high_is_flexible", "limits", "cutoff", "ends", "is_difference")
 
 
 class Entry(NamedTuple):
@@ -87,8 +88,12 @@ def _frozen(entry: Entry) -> dict[str, Any]:
     profile = entry.profile
     return {
         "ids": [list(map(str, column)) for column in profile.ids],
-        "arrays": {name: array.tolist() for name, array in profile.arrays().items()},
-        "quantity": profile.quantity._asdict(),
+        "arrays": {
+            name: array.tolist()
+            for name, array in profile.columns().items()
+            if name not in ("models", "origins")
+        },
+        "quantity": {name: getattr(profile.quantity, name) for name in _QUANTITY_FIELDS},
         "about": {"model": profile.model, "notes": profile.notes, "version": profile.version},
         "scale": entry.scale._asdict(),
     }
@@ -97,15 +102,24 @@ def _frozen(entry: Entry) -> dict[str, Any]:
 def _thawed(frozen: dict[str, Any]) -> Entry:
     import numpy as np
 
-    from flexcore.atoms import ResidueIds
-    from flexcore.palettes import Scale
-    from flexcore.profile import Profile, Quantity
+    from flexcore.profiles.origins import of_format_1
+    from flexcore.profiles.profile import Profile, repeated
+    from flexcore.profiles.quantities import Quantity, known_quantity
+    from flexcore.profiles.scales import Scale
+    from flexcore.structure.residues import ResidueIds
 
     arrays: dict[str, Any] = {name: np.array(values) for name, values in frozen["arrays"].items()}
+    about, fields, size = frozen["about"], dict(frozen["quantity"]), len(arrays["values"])
+    label = fields.pop("label")
+    known = known_quantity(fields["key"])
+    is_predictable = bool(known and not known.is_difference)
     profile = Profile(
         ids=ResidueIds(*np.array(frozen["ids"], object)),
-        quantity=Quantity(**frozen["quantity"]),
+        quantity=known._replace(**fields) if known else Quantity(name=label, **fields),
+        models=repeated(about["model"], size),
+        origins=repeated(of_format_1(about["model"], is_predictable), size),
+        notes=about["notes"],
+        version=about["version"],
         **arrays,
-        **frozen["about"],
     )
     return Entry(profile, Scale(**frozen["scale"]))

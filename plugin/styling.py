@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from flexcore import bfactors
+from flexcore.analysis import b_column
 from flexcore.errors import FlexError
-from flexcore.palettes import PALETTES, Scale
-from flexcore.profile import B, Profile, join
+from flexcore.profiles.profile import Profile, join
+from flexcore.profiles.quantities import B
+from flexcore.profiles.scales import PALETTES, Scale
 
 from .layers import Link, links
 from .paint import Coat
@@ -45,12 +46,12 @@ def restyled(
 
 def _own_b(target: Target) -> Link:
     structure, b = target.molecule.structure, target.molecule.b
-    reason = bfactors.why_not_measured(structure, b)
+    reason = b_column.why_not_measured(target.molecule)
     if reason:
         raise FlexError(
             f"{target.table.name} is not painted, and {reason}; run predict_s2 or predict_b"
         )
-    profile = Profile.of(structure, b, B, "b column")
+    profile = Profile.of(structure, b, B, "b column", "b column")
     return Link(Entry(profile, Scale.default(profile)), target.owner)
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from flexcore.analysis import GROUPS, Analysis
-from flexcore.comparison import Comparison
-from flexcore.geometry import runs
-from flexcore.profile import Profile
+from flexcore.analysis.comparison import Comparison
+from flexcore.analysis.environment import GROUPS, Analysis
+from flexcore.profiles.profile import Profile
+from flexcore.structure.groups import runs
 
 
 def say(line: str) -> None:

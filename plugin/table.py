@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flexcore.atoms import Atoms, ResidueIds, check_size, numbering
 from flexcore.errors import FlexError
+from flexcore.structure.atoms import Atoms, check_size
+from flexcore.structure.groups import numbering
+from flexcore.structure.residues import ResidueIds
 
 from . import marks
 

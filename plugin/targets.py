@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from pymol import CmdException, xray
 
-from flexcore.atoms import Atoms
-from flexcore.crystal import Crystal
 from flexcore.errors import FlexError
-from flexcore.molecule import Molecule
+from flexcore.structure.atoms import Atoms
+from flexcore.structure.crystal import Crystal
+from flexcore.structure.molecule import Molecule
 
 from .registry import as_whole
 from .table import Table

@@ -1,1 +1,1 @@
-"""Fitting and scoring. Each module with a `main` is run as `python -m training.NAME DATA`."""
+"""Fitting and scoring. Each module here is a command: `python -m training.NAME DATA`."""

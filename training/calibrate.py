@@ -6,19 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from flexcore.bfactors import normalised
 from flexcore.errors import FlexError
-from flexcore.models import network_b
-from flexcore.models.estimate import Options
+from flexcore.models.b import network as network_b
+from flexcore.models.model import Options
+from flexcore.profiles.normalisation import normalised
 
-from .data import (
-    arguments,
-    labelled_molecule,
-    parallel,
-    read_profiles,
-    save_weights,
-    structure_rows,
-)
+from .datasets.folder import arguments
+from .datasets.parallel import parallel
+from .datasets.xray import labelled_molecule, read_profiles, structure_rows
+from .fit.export import save_weights
 
 CASES = ("atoms", "crystal", "backbone", "trace")
 
@@ -28,7 +24,7 @@ def _errors_in_bands(row: dict[str, Any]) -> list[np.ndarray]:
     for case in CASES:
         molecule, rows = labelled_molecule(row, case)
         try:
-            values, half_width, _ = network_b.predict(molecule, Options(case == "crystal"))
+            values, half_width, *_ = network_b.predict(molecule, Options(case == "crystal"))
         except FlexError:
             ratios.append(np.empty(0))
             continue

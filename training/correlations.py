@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from flexcore.comparison import pearson
-from flexcore.features.catalogue import PAPER_FEATURES, find_feature
+from flexcore.analysis.catalogue import PAPER_FEATURES, find_feature
+from flexcore.profiles.correlation import pearson
 
-from .data import LISTS, arguments, parallel, read_rows
-from .s2_data import MeasuredSet, by_group, read_sets
+from .datasets.folder import LISTS, arguments, read_rows
+from .datasets.parallel import parallel
+from .datasets.s2 import MeasuredSet, by_group, read_sets
 
 OFFSETS = range(-6, 7)
 

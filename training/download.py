@@ -14,12 +14,13 @@ import numpy as np
 from tqdm import tqdm
 
 from flexcore.errors import FlexError
-from flexcore.io.measured import read_measurements
+from flexcore.experiment.matching import match
+from flexcore.experiment.readers import read_measurements
+from flexcore.files import replacing
 from flexcore.io.structures import read_structure
-from flexcore.io.text import replacing
-from flexcore.matching import match
+from flexcore.profiles.quantities import S2
 
-from .data import LISTS, arguments, read_rows
+from .datasets.folder import LISTS, arguments, read_rows
 
 RCSB = "https://files.rcsb.org/download"
 BMRB = "https://bmrb.io/ftp/pub/bmrb/entry_directories"
@@ -88,9 +89,9 @@ class Downloader:
         )
         structure = read_structure(path).molecule(1).structure
         profile = match(
-            read_measurements(star, row["list"]), structure, structure.ids.chain == row["chain"]
+            read_measurements(star, row["list"]), structure, structure.ids.chain == row["chain"], S2
         )
-        errors = profile.arrays().get("uncertainty", np.full(len(profile), np.nan))
+        errors = profile.columns().get("uncertainty", np.full(len(profile), np.nan))
         table = zip(*profile.ids[2:], profile.values, errors)
         known = [line for line in table if np.isfinite(line[3])]
         _write_csv(

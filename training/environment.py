@@ -14,22 +14,17 @@ from typing import Any
 
 import numpy as np
 
-from flexcore.analysis import GROUPS, NAMES, Z_EDGES, Analysis, analyze
-from flexcore.bfactors import normalised
-from flexcore.chemistry import LETTERS
+from flexcore.analysis.environment import GROUPS, NAMES, Z_EDGES, Analysis, analyze
 from flexcore.plots import new_figure, save_figure
 from flexcore.plots.environment import draw_depth, draw_distributions
-from flexcore.sequences import codes
+from flexcore.profiles.normalisation import normalised
+from flexcore.structure.chemistry import LETTERS
+from flexcore.structure.sequences import codes
 
-from .data import (
-    Chain,
-    arguments,
-    labelled_molecule,
-    parallel,
-    read_chains,
-    save_weights,
-    structure_rows,
-)
+from .datasets.folder import arguments
+from .datasets.parallel import parallel
+from .datasets.xray import Chain, labelled_molecule, read_chains, structure_rows
+from .fit.export import save_weights
 
 
 def _analyze(row: dict[str, Any]) -> Analysis:

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.optimize import least_squares
 
-from flexcore.models.paper_s2 import feed_forward, six_features
+from flexcore.models.s2.paper import feed_forward, six_features
 from flexcore.models.weights import Weights
 
-from .data import arguments, save_weights
-from .s2_data import MeasuredSet, cross_validate, read_sets, set_weights, summary
+from .datasets.folder import arguments
+from .datasets.s2 import MeasuredSet, cross_validate, read_sets, set_weights, summary
+from .fit.export import save_weights
 
 TABLE_4 = {
     "w1": np.array([[-2.56], [-1.94], [-0.821], [-0.270], [0.292], [0.730]]),

@@ -10,21 +10,17 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.ensemble import ExtraTreesRegressor
 
-from flexcore.comparison import pearson
-from flexcore.models import network_s2 as model
+from flexcore.models.layers import joined
+from flexcore.models.s2 import network as model
 from flexcore.models.weights import Weights
-from flexcore.molecule import Molecule
+from flexcore.profiles.correlation import pearson
+from flexcore.structure.molecule import Molecule
 
-from .data import arguments, save_weights
-from .s2_data import (
-    MeasuredSet,
-    by_group,
-    cross_validate,
-    read_sets,
-    set_weights,
-    summary,
-)
+from .datasets.folder import arguments
+from .datasets.s2 import MeasuredSet, by_group, cross_validate, read_sets, set_weights, summary
+from .fit.export import save_weights
 
+INPUTS = ("packing", "local", "nearby", "contacts", "density", "type", "geometry", "hidden")
 # How freely the regression may use each block, after standardising.
 FREEDOM = {"nearby": 0.5, "type": 0.5, "geometry": 0.3, "hidden": 0.15}
 PENALTIES = (8.0, 25.0)
@@ -34,7 +30,7 @@ SINGLE_STATE_WEIGHT = 0.3
 
 
 def _features(molecule: Molecule) -> np.ndarray:
-    mean = molecule.average(lambda state: model.joined(model.state_features(state)))[0]
+    mean = molecule.average(lambda state: joined(model.state_features(state), INPUTS))[0]
     return np.c_[mean, model.motion_features(molecule)].astype(np.float32)
 
 
@@ -66,7 +62,7 @@ class HeadFitter:
                 parts.append((self.first_state[s.name], target, SINGLE_STATE_WEIGHT * weight))
         x, y, weight = map(np.concatenate, zip(*parts))
         components = np.linalg.eigh(np.cov(x[:, self.hidden].T))[1][:, -COMPONENTS:]
-        head = {"components": components.astype(np.float32)}
+        head = {"inputs": np.array(INPUTS), "components": components.astype(np.float32)}
         trees = ExtraTreesRegressor(
             TREES, max_depth=DEPTH, min_samples_leaf=10, max_features=0.3, random_state=0, n_jobs=-1
         )

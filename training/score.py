@@ -12,18 +12,20 @@ from typing import Any
 import numpy as np
 
 from flexcore import FlexError, predict_b, predict_s2, predict_sequence, read_structure
-from flexcore.bfactors import normalised
-from flexcore.comparison import pearson
-from flexcore.crystal import mates
-from flexcore.molecule import Molecule
-from flexcore.profile import Profile
+from flexcore.profiles.correlation import pearson
+from flexcore.profiles.normalisation import normalised
+from flexcore.profiles.profile import Profile
 from flexcore.structure import CA
+from flexcore.structure.crystal import mates
+from flexcore.structure.molecule import Molecule
 
-from . import peers
-from .augment import reduced
-from .data import arguments, labelled_molecule, parallel, read_chains, structure_rows
+from .datasets.augment import reduced
+from .datasets.folder import arguments
+from .datasets.parallel import parallel
+from .datasets.s2 import MeasuredSet, by_group, cross_validate, metrics, read_sets
+from .datasets.xray import labelled_molecule, read_chains, structure_rows
+from .evaluate import peers
 from .perceptron import TABLE_4, Perceptron
-from .s2_data import MeasuredSet, by_group, cross_validate, metrics, read_sets
 from .s2_head import HeadFitter, coverage
 
 NOISE = 0.2  # Å on each coordinate

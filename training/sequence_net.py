@@ -12,27 +12,22 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
-from flexcore import bfactors
-from flexcore.chemistry import LETTERS
+from flexcore.api import predict_b
 from flexcore.features import dssp, surface
-from flexcore.models import language_model, sequence_network, weights
-from flexcore.prediction import predict_b
-from flexcore.sequences import codes
+from flexcore.models import weights
+from flexcore.models.b import convolutional, language_model
+from flexcore.profiles.normalisation import normalised
+from flexcore.structure.chemistry import LETTERS
+from flexcore.structure.sequences import codes
 
-from .data import (
-    Chain,
-    arguments,
-    exported,
-    labelled_molecule,
-    parallel,
-    read_chains,
-    save_weights,
-    structure_rows,
-)
-from .device import DEVICE
-from .loop import add_teacher, fit, score
-from .pool import Pool
-from .sequence_network import GAP, SequenceNetwork
+from .datasets.folder import arguments
+from .datasets.parallel import parallel
+from .datasets.xray import Chain, labelled_molecule, read_chains, structure_rows
+from .fit.device import DEVICE
+from .fit.export import exported, save_weights
+from .fit.loop import add_teacher, fit, score
+from .fit.pool import Pool
+from .networks.convolutional import GAP, SequenceNetwork
 
 SIDE_TASKS = ("exposure", "helix", "sheet", "B from structure")
 SUBSTITUTES = 6
@@ -94,10 +89,10 @@ def example(
     chain: Chain, letters: np.ndarray, side: np.ndarray, weight: float
 ) -> dict[str, np.ndarray]:
     size = len(chain.sequence)
-    softened = bfactors.normalised(np.log(chain.z - chain.z.min() + 1), np.zeros(size, int))
+    softened = normalised(np.log(chain.z - chain.z.min() + 1), np.zeros(size, int))
     columns = {
         "letters": letters.astype(np.uint8),
-        "place": sequence_network.place_features(size),
+        "place": convolutional.place_features(size),
         "targets": np.c_[chain.z, softened, side].astype(np.float32),
         "labelled": np.full(size, weight, np.float32),
         "packing": np.ones(size, np.float32),
@@ -122,7 +117,7 @@ def embedded_pool(data: Path, split: str, cache: Path) -> Pool:
         letters = np.c_[codes(chain.sequence), substitutes(chain.sequence, states, rng)]
         unknown = np.full((len(states), len(SIDE_TASKS)), np.nan)
         columns = example(chain, letters, known.get(chain[:3], unknown), weight[chain.family])
-        scaled = sequence_network.rms_scaled(states).astype(np.float16)
+        scaled = convolutional.rms_scaled(states).astype(np.float16)
         examples.append({**columns, "embedding": _with_gap(scaled)})
     return Pool([examples])
 
@@ -159,7 +154,7 @@ def save(name: str, networks: list[torch.nn.Module], valid: list[Chain], cache: 
     members, ratios = weights.load(name), []
     for chain in valid:
         states = embedding(chain, cache) if name == "esm" else None
-        raw, half_width = sequence_network.run_all(members, chain.sequence, states).T
+        raw, half_width = convolutional.run_all(members, chain.sequence, states).T
         ratios.append(np.abs((raw - raw.mean()) / raw.std() - chain.z) / half_width)
     save_weights(name, {**arrays, "stretch": np.quantile(np.concatenate(ratios), 0.8)})
 

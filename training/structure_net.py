@@ -13,12 +13,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from .data import arguments, exported, parallel, read_entry, save_weights, structure_rows
-from .device import DEVICE
-from .examples import Recipe, make_example
-from .graph_network import GraphNetwork, Shape
-from .loop import add_teacher, fit, score
-from .pool import Pool
+from .datasets.examples import NODE_INPUTS, Recipe, make_example
+from .datasets.folder import arguments
+from .datasets.parallel import parallel
+from .datasets.xray import read_entry, structure_rows
+from .fit.device import DEVICE
+from .fit.export import exported, save_weights
+from .fit.loop import add_teacher, fit, score
+from .fit.pool import Pool
+from .networks.graph import GraphNetwork, Shape
 
 # The share of each recipe's examples in an epoch, for three mixtures.
 MIXTURES = {
@@ -104,7 +107,7 @@ def main() -> None:
     # other's tolerance of noise.
     for own, other in zip(networks["robust"].parameters(), networks["student"].parameters()):
         own.data.lerp_(other.data, 0.5)
-    save_weights("structure", exported(networks["robust"]))
+    save_weights("structure", {**exported(networks["robust"]), "inputs": NODE_INPUTS})
 
 
 if __name__ == "__main__":

@@ -13,11 +13,13 @@ import numpy as np
 from sklearn.model_selection import GroupKFold
 from sklearn.svm import NuSVR
 
-from flexcore.comparison import pearson
-from flexcore.models import svr
+from flexcore.models.b import svr
 from flexcore.models.weights import Weights
+from flexcore.profiles.correlation import pearson
 
-from .data import Chain, arguments, read_chains, save_weights
+from .datasets.folder import arguments
+from .datasets.xray import Chain, read_chains
+from .fit.export import save_weights
 
 WINDOW = 15
 NU, TOLERANCE = 0.5, 0.01

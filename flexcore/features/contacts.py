@@ -7,8 +7,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import expit
 
-from ..geometry import blocks, distance_forms, group_mean, lifted, norm
 from ..structure import CA, C, N, O, Structure
+from ..structure.groups import group_mean
+from ..structure.vectors import norm
+from .neighbourhoods import blocks, distance_forms, lifted
 
 Kernel = Callable[[np.ndarray], np.ndarray]
 NEAR = 15.0  # Å; past this, the exponential sees a residue as one point

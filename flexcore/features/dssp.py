@@ -14,8 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..geometry import dot, norm, occurrence, unit
 from ..structure import C, N, O, Structure
+from ..structure.groups import occurrence
+from ..structure.vectors import dot, norm, unit
 
 STATES = "GHITEBSL"
 G, H, I, T, E, B, S, L = range(8)

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..chemistry import LETTERS, NON_METALS
-from ..crystal import Crystal, Mates, check_packing, mates
-from ..geometry import blocks, distance_forms, dot, group_mean, group_sum, lifted, norm, unit
 from ..structure import CA, C, N, O, Structure
+from ..structure.chemistry import LETTERS, NON_METALS
+from ..structure.crystal import Crystal, Mates, check_packing, mates
+from ..structure.groups import group_mean, group_sum
+from ..structure.vectors import dot, norm, unit
+from .neighbourhoods import blocks, distance_forms, lifted
 
 NEIGHBOURS = 16
 EDGE_REACH = 16.0
@@ -25,10 +27,9 @@ EDGE_FEATURES = SITES * (3 + SITES)
 SEQUENCE_REACH = 4
 RELATIONS = 2 * SEQUENCE_REACH + 2  # each offset, any other residue (0), and a symmetry mate
 CHAIN_FEATURES = 6
-# Columns of `Graph.nodes` that the S² model reads too.
-OWN_GEOMETRY = slice(len(LETTERS), len(LETTERS) + 24)
-LOG_DENSITIES = [56, 66, 76, 86, 94, 102]
+WIDTHS = ("wide", "medium", "narrow")  # of the kernels that measure density
 _ATOMS_PER_RESIDUE = 8
+Blocks = dict[str, np.ndarray]  # inputs by name, each of shape (rows, columns)
 
 
 class Graph(NamedTuple):
@@ -37,7 +38,7 @@ class Graph(NamedTuple):
     Edge geometry is the bulk of it, so `edge_features` makes that on demand for a few rows.
     """
 
-    nodes: np.ndarray  # (n, features)
+    nodes: Blocks
     neighbour: np.ndarray  # (n, k), the residue at the other end, or the one a mate copies
     weight: np.ndarray  # (n, k), 0 where there is no neighbour
     relation: np.ndarray  # (n, k), below RELATIONS
@@ -80,25 +81,19 @@ def build_graph(structure: Structure, crystal: Crystal | None = None) -> Graph:
     for code, rows in enumerate(along.values(), 1):
         relation[target == rows[:, None]] = code
 
-    atom_packing = _atom_packing(structure, near, origin, frames)
-    residue_packing = _residue_packing(structure, far, len(coarse), origin, frames)
     steps = [np.where(along[k][:, None] < 0, ca, ca[along[k]]) for k in (-2, -1, 1, 2)]
     points = np.concatenate([sites[:, 1:], np.stack(steps, 1)], 1) - ca[:, None]
     ends = np.stack(structure.to_ends, 1)
-    nodes = np.concatenate(
-        [
-            np.eye(len(LETTERS))[structure.letter],
-            np.clip(points @ frames / 3, -4, 4).reshape(len(ca), -1),
-            np.exp(-ends / 1.5),
-            np.exp(-ends / 6),
-            structure.has_backbone[:, None],
-            np.broadcast_to([structure.detail == "atoms", crystal is not None], (len(ca), 2)),
-            atom_packing,
-            residue_packing,
-        ],
-        axis=1,
-        dtype=np.float32,
-    )
+    nodes = {
+        "type": np.eye(len(LETTERS))[structure.letter],
+        "geometry": np.clip(points @ frames / 3, -4, 4).reshape(len(ca), -1),
+        "ends": np.concatenate([np.exp(-ends / 1.5), np.exp(-ends / 6)], 1),
+        "has_backbone": structure.has_backbone[:, None],
+        "has_side_chains": np.full((len(ca), 1), structure.detail == "atoms"),
+        "in_crystal": np.full((len(ca), 1), crystal is not None),
+        **_atom_packing(structure, near, origin, frames),
+        **_residue_packing(structure, far, len(coarse), origin, frames),
+    }
     to_local = np.zeros((len(ca), 5, 3))
     to_local[:, :3], to_local[:, 3] = frames / 6, -np.einsum("ni,nij->nj", ca, frames) / 6
     to_distances = distance_forms(sites) / 12
@@ -200,27 +195,29 @@ def _nearest(ca: np.ndarray, candidates: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def _atom_packing(
     structure: Structure, atoms: _Sources, origin: np.ndarray, frames: np.ndarray
-) -> np.ndarray:
+) -> Blocks:
     ligand = structure.residue < 0
     metal = ligand.copy()
     metal[ligand] = ~np.isin(structure.element[ligand], NON_METALS)
     kinds = np.stack([structure.element == "C", ligand, 20 * metal], 1)[atoms.atom]
     mate = np.arange(len(atoms.atom)) >= len(structure.xyz)
     ca, xyz = structure.ca - origin, atoms.xyz - origin
-    return _density(ca, frames, xyz, np.ones(len(xyz)), np.c_[kinds, mate], ATOM_REACH, (40, 20, 9))
+    weight, kinds = np.ones(len(xyz)), np.c_[kinds, mate]
+    return _density("atom", ca, frames, xyz, weight, kinds, ATOM_REACH, (40, 20, 9))
 
 
 def _residue_packing(
     structure: Structure, atoms: _Sources, own: int, origin: np.ndarray, frames: np.ndarray
-) -> np.ndarray:
+) -> Blocks:
     ligand = structure.residue[atoms.atom] < 0
     weight = np.where(ligand, 1 / _ATOMS_PER_RESIDUE, 1)
     kinds = np.c_[ligand, np.arange(len(weight)) >= own]
     ca, xyz = structure.ca - origin, atoms.xyz - origin
-    return _density(ca, frames, xyz, weight, kinds, RESIDUE_REACH, (80, 50, 25))
+    return _density("residue", ca, frames, xyz, weight, kinds, RESIDUE_REACH, (80, 50, 25))
 
 
 def _density(
+    name: str,
     points: np.ndarray,
     frames: np.ndarray,
     sources: np.ndarray,
@@ -228,7 +225,7 @@ def _density(
     kinds: np.ndarray,
     reach: float,
     typical: tuple[float, ...],
-) -> np.ndarray:
+) -> Blocks:
     """Density of sources, the direction in which they lie, and their kinds, at a few widths.
 
     The kernels are (1 - r²/reach²) squared again and again: near Gaussians, without an `exp`.
@@ -246,8 +243,19 @@ def _density(
         for width in sums:
             np.square(kernel, out=kernel)
             width[rows] = kernel @ values
-    total = sums[..., 3:4]
-    direction = (sums[..., :3] / total - points).transpose(1, 0, 2) @ frames * (8 / reach)
-    amounts = (sums[..., 3:] / np.array(typical)[:, None, None]).transpose(1, 0, 2)
-    features = [direction, norm(direction)[..., None], np.log(amounts[..., :1]), 2 * amounts]
-    return np.clip(np.concatenate(features, 2), -6, 6).reshape(len(points), -1)
+    moment, amounts = np.split(sums, [3], 2)
+    total = amounts[..., :1]
+    direction = (moment / total - points).transpose(1, 0, 2) @ frames * (8 / reach)
+    direction = np.concatenate([direction, norm(direction)[..., None]], 2).transpose(1, 0, 2)
+    scale = np.array(typical)[:, None, None]
+    parts = {
+        "direction": direction,
+        "log_density": np.log(total / scale),
+        "amounts": 2 * amounts / scale,
+    }
+    clipped = {part: np.clip(values, -6, 6) for part, values in parts.items()}
+    return {
+        f"{name}_{part}_{width}": values[i]
+        for i, width in enumerate(WIDTHS)
+        for part, values in clipped.items()
+    }

@@ -15,8 +15,8 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 from scipy.spatial import ConvexHull, cKDTree
 
 from ..errors import FlexError
-from ..geometry import dot, norm
 from ..structure import Structure
+from ..structure.vectors import dot, norm
 from .surface import PROBE, radii
 
 MOST_ATOMS = 1_000_000

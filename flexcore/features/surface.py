@@ -11,8 +11,9 @@ from functools import cache
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..geometry import blocks, dot, norm, unit
 from ..structure import Structure
+from ..structure.vectors import dot, norm, unit
+from .neighbourhoods import blocks
 
 PROBE = 1.4
 BURIAL = ("buried", "intermediate", "exposed")

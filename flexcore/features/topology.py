@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry import norm
 from ..structure import Structure
+from ..structure.chemistry import CLASSES
+from ..structure.vectors import norm
 from . import dssp
 
 _MASSES = {"C": 12.011, "N": 14.007, "O": 15.999, "S": 32.06, "P": 30.974, "SE": 78.97}
@@ -46,3 +47,9 @@ def hydrogen_bond_energy(structure: Structure) -> np.ndarray:
     energy = np.where(bonds.energy < dssp.STANDARD_THRESHOLD, bonds.energy, 0)
     accepted = np.bincount(bonds.acceptor[energy < 0], energy[energy < 0], len(structure) + 1)
     return energy[:-1].sum(1) + accepted[structure.preceding]
+
+
+def residue_class(structure: Structure) -> np.ndarray:
+    """Index into `chemistry.CLASSES`, or 4 for an unknown residue."""
+    member = [np.isin(structure.letters, list(letters)) for letters in CLASSES.values()]
+    return np.select(member, range(len(CLASSES)), len(CLASSES))

@@ -1,1 +1,1 @@
-"""Files that flexcore reads and writes."""
+"""Structure and sequence files in, and saved tables out."""

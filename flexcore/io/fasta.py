@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from ..errors import FlexError
-from ..sequences import clean
-from .text import read_text, split_name
+from ..files import read_text, split_name
+from ..structure.sequences import clean
 
 SUFFIXES = (".fasta", ".fa", ".faa", ".fas", ".fsa")
 

@@ -16,20 +16,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import FlexError
-from ..profile import Profile
-from .text import replacing
-
-FORMAT_VERSION = 1
-# What a spreadsheet would run, unless it is a whole number; or what already looks guarded.
-_FORMULA = re.compile(r"(?!-\d+\Z)\s*[=+\-@]|['\t\r]")
-
-
-def guarded(text: str) -> str:
-    return "'" + text if _FORMULA.match(text) else text
-
-
-def unguarded(text: str) -> str:
-    return text[1:] if text[:1] == "'" and _FORMULA.match(text[1:]) else text
+from ..experiment.readers.saved import FORMAT_VERSION
+from ..experiment.spreadsheets import guarded
+from ..files import replacing
+from ..profiles.profile import Profile, repeated
 
 
 def _numbers(profile: Profile) -> dict[str, list[Any]]:
@@ -45,32 +35,50 @@ def _numbers(profile: Profile) -> dict[str, list[Any]]:
     return {k: [x if math.isfinite(x) else None for x in v.tolist()] for k, v in rounded.items()}
 
 
+def _labels(profile: Profile) -> dict[str, np.ndarray]:
+    labels = profile.ids._asdict()
+    return labels if profile.atom is None else {**labels, "atom": profile.atom}
+
+
+def _guarded_column(column: np.ndarray) -> list[str]:
+    texts = column.tolist()
+    safe = {text: guarded(text) for text in set(texts)}
+    return list(map(safe.__getitem__, texts))
+
+
 def _delimited(profile: Profile, delimiter: str) -> str:
-    about = {"quantity": profile.quantity.key, "model": profile.model, "version": profile.version}
+    about = {
+        "quantity": repeated(profile.quantity.key, len(profile)),
+        "model": profile.models,
+        "version": repeated(profile.version, len(profile)),
+        "origin": profile.origins,
+    }
     columns = {
-        **{name: list(map(guarded, column)) for name, column in profile.ids._asdict().items()},
+        **{name: _guarded_column(column) for name, column in _labels(profile).items()},
         **_numbers(profile),
         "observable": profile.observable.astype(int).tolist(),
-        **{name: [guarded(text)] * len(profile) for name, text in about.items()},
+        **{name: _guarded_column(column) for name, column in about.items()},
     }
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
-        [columns, *zip(*columns.values())]
-    )
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer.writerows([columns, *zip(*columns.values())])
     return text.getvalue()
 
 
 def _json(profile: Profile) -> str:
     columns = {
-        **profile.ids._asdict(),
+        **{name: column.tolist() for name, column in _labels(profile).items()},
         **_numbers(profile),
         "observable": profile.observable.tolist(),
+        "model": profile.models.tolist(),
+        "origin": profile.origins.tolist(),
     }
     document = {
         "format": FORMAT_VERSION,
         "quantity": profile.quantity.key,
         "high_is_flexible": profile.quantity.high_is_flexible,
         "model": profile.model,
+        "origin": profile.origin,
         "version": profile.version,
         "notes": profile.notes,
         "residues": [dict(zip(columns, row)) for row in zip(*columns.values())],
@@ -83,6 +91,8 @@ def _attributes(profile: Profile) -> str:
     places = [
         f"/{chain}:{resi}" if chain else f":{resi}" for chain, resi in zip(ids.chain, ids.resi)
     ]
+    if profile.atom is not None:
+        places = [f"{place}@{atom}" for place, atom in zip(places, profile.atom)]
     if len(set(places)) < len(places):
         raise FlexError(
             "an attribute file names residues by chain and number alone, and here these repeat; "
@@ -91,9 +101,10 @@ def _attributes(profile: Profile) -> str:
     header = [
         f"# pymol-flex {profile.version}",
         f"# model: {' '.join(profile.model.split())}",
+        f"# origin: {profile.origin}",
         f"# quantity: {key}",
         f"attribute: {re.sub('[^a-z0-9]', '_', key)}",
-        "recipient: residues",
+        f"recipient: {profile.row_name}s",
         "match mode: any",
     ]
     rows = zip(places, _numbers(profile)["value"])

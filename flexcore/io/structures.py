@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..atoms import MAX_ATOMS, Atoms, check_size
-from ..crystal import Crystal
 from ..errors import FlexError, require
-from ..molecule import Molecule
-from .text import read_bytes, split_name
+from ..files import read_bytes, split_name
+from ..structure.atoms import MAX_ATOMS, Atoms, check_size
+from ..structure.crystal import Crystal
+from ..structure.molecule import Molecule
 
 SUFFIXES = (".pdb", ".ent", ".cif", ".mmcif")
 MAX_BYTES = 120 * MAX_ATOMS

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import FlexError, require
-from ..io.text import replacing
+from ..files import replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 PREDICTED, MEASURED, NEUTRAL = "#27509b", "#d9641e", "#8c8c8c"

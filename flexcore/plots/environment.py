@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis import GROUPS, NAMES, Z_EDGES, Analysis
+from ..analysis.environment import GROUPS, NAMES, Z_EDGES, Analysis
 from . import NEUTRAL, PREDICTED, new_figure, plain, tidy
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import require
-from ..palettes import Scale
-from ..profile import Quantity
+from ..profiles.quantities import Quantity
+from ..profiles.scales import Scale
 from . import new_figure, plain
 from .profiles import Track, draw_profile
 

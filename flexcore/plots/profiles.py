@@ -8,75 +8,68 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..comparison import Comparison, chains_of
-from ..geometry import runs
-from ..profile import S2, Profile
+from ..analysis.comparison import Comparison
+from ..profiles import origins
+from ..profiles.profile import Profile
+from ..structure.groups import runs
 from . import MEASURED, NEUTRAL, PREDICTED, new_figure, plain, tidy
 
 _SECONDARY = (("helix", "#9a6fb0", 7), ("sheet", "#3a9a7a", 4))
+_COLOURS = {
+    origins.LOADED: MEASURED,
+    origins.B_COLUMN: MEASURED,
+    origins.ENSEMBLE: "#1b8a8f",
+    origins.LOADED_PREDICTION: "#555555",
+}
 _MOST_CHAIN_LABELS = 12
 
 
 class Track(NamedTuple):
-    """A profile with what is drawn beside it, all on the same residues."""
+    """A profile with what is drawn beside it.
+
+    Attributes
+    ----------
+    secondary : from `dssp.three_state`, for each row of `profile.by_residue()`
+    others : further results of the same quantity, on any of the same residues
+    """
 
     profile: Profile
-    secondary: np.ndarray | None = None  # from `dssp.three_state`
-    measured: Profile | None = None
+    secondary: np.ndarray | None = None
+    others: tuple[Profile, ...] = ()
 
 
 def positions(profile: Profile) -> np.ndarray:
     """Where residues lie on the axis: by their numbers, with chains one after another."""
     numbers = profile.ids.numbers()
     steps = np.clip(np.diff(numbers, prepend=numbers[0] - 1), 1, 200)
-    steps[[rows[0] for rows in chains_of(profile)[1:]]] = max(3, len(profile) // 50)
+    steps[[rows[0] for rows in profile.ids.chains()[1:]]] = max(3, len(profile) // 50)
     return numbers[0] - 1 + np.cumsum(steps)
 
 
 def draw_profile(axes: Any, track: Track) -> np.ndarray:
-    """Draw a track, and return each residue's position."""
-    profile, x = track.profile, positions(track.profile)
-    breaks = np.flatnonzero((np.diff(profile.segment) != 0) | (np.diff(x) > 1)) + 1
-
-    def broken(values: np.ndarray) -> np.ndarray:
-        return np.insert(values.astype(float), breaks, np.nan)
-
-    if profile.model == "measured":
-        _draw_points(axes, x, profile)
-    else:
-        if profile.uncertainty is not None:
-            band = profile.values + np.array([[-1], [1]]) * profile.uncertainty
-            band = np.clip(band, 0, 1) if profile.quantity.key == S2.key else band
-            axes.fill_between(
-                broken(x), *map(broken, band), color=PREDICTED, alpha=0.2, lw=0, label="80 % band"
-            )
-        marker = "." if len(profile) < 30 else ""
-        axes.plot(
-            broken(x),
-            broken(profile.values),
-            color=PREDICTED,
-            lw=1.2,
-            marker=marker,
-            label=plain(profile.model),
-        )
-    if track.measured is not None:
-        _draw_points(axes, x, track.measured)
-    if profile.quantity.key == S2.key:
-        axes.set_ylim(0, max(1.02, axes.get_ylim()[1]))
-    elif profile.quantity.is_difference:
-        extent = max(*np.abs(axes.get_ylim()), profile.limits()[1])
+    """Draw a track on matplotlib axes, and return each residue's position."""
+    residues, quantity = track.profile.by_residue(), track.profile.quantity
+    x = positions(residues)
+    for profile in (track.profile, *track.others):
+        rows = residues.ids.find(profile.by_residue().ids)[profile.residue]
+        if (rows >= 0).any():
+            _draw_values(axes, x[rows[rows >= 0]], profile.take(rows >= 0))
+    if np.isfinite(quantity.bounds).all():
+        low, high = quantity.bounds
+        axes.set_ylim(low, max(1.02 * high, axes.get_ylim()[1]))
+    elif quantity.is_difference:
+        extent = max(*np.abs(axes.get_ylim()), residues.limits()[1])
         axes.set_ylim(-extent, extent)
         axes.axhline(0, color=NEUTRAL, lw=0.6)
     if track.secondary is not None:
-        _draw_secondary(axes, x, track.secondary, profile.segment)
-    axes.set(xlim=(x[0] - 1, x[-1] + 1), ylabel=fill(plain(profile.quantity.label), 20))
-    _label_residues(axes, x, profile)
+        _draw_secondary(axes, x, track.secondary, residues.segment)
+    axes.set(xlim=(x[0] - 1, x[-1] + 1), ylabel=fill(plain(quantity.label), 20))
+    _label_residues(axes, x, residues)
     tidy(axes)
-    columns = 5 if axes.figure.get_figwidth() > 5.5 else 3
     axes.legend(
         loc="lower left",
         bbox_to_anchor=(0, 1),
-        ncol=columns,
+        ncol=5 if axes.figure.get_figwidth() > 5.5 else 3,
         fontsize=7,
         frameon=False,
         borderaxespad=0,
@@ -85,11 +78,34 @@ def draw_profile(axes: Any, track: Track) -> np.ndarray:
     return x
 
 
-def _draw_points(axes: Any, x: np.ndarray, profile: Profile) -> None:
-    errors = None if profile.uncertainty is None else np.abs(np.nan_to_num(profile.uncertainty))
-    axes.errorbar(
-        x, profile.values, errors, fmt="o", ms=2.2, lw=0.5, color=MEASURED, label="measured"
-    )
+def _draw_values(axes: Any, x: np.ndarray, profile: Profile) -> None:
+    """Measurements from a file as points, and the rest as a line; atoms as points beside it."""
+    colour = _COLOURS.get(profile.origin, PREDICTED)
+    has_alphas = profile.atom is None or "CA" in profile.atom
+    if profile.origin == origins.LOADED or not has_alphas:
+        errors = None if profile.uncertainty is None else np.abs(np.nan_to_num(profile.uncertainty))
+        style = {"fmt": "o", "ms": 2.2, "lw": 0.5, "color": colour}
+        axes.errorbar(x, profile.values, errors, label=plain(profile.source), **style)
+        return
+    if profile.atom is not None:
+        axes.plot(x, profile.values, ".", ms=1.5, mew=0, color=colour, alpha=0.5, label="atoms")
+        x, profile = x[np.unique(profile.residue, return_index=True)[1]], profile.by_residue()
+    _draw_line(axes, x, profile, colour)
+
+
+def _draw_line(axes: Any, x: np.ndarray, profile: Profile, colour: str) -> None:
+    breaks = np.flatnonzero((np.diff(profile.segment) != 0) | (np.diff(x) > 1)) + 1
+
+    def broken(values: np.ndarray) -> np.ndarray:
+        return np.insert(values.astype(float), breaks, np.nan)
+
+    if profile.uncertainty is not None:
+        band = profile.values + np.array([[-1], [1]]) * profile.uncertainty
+        low, high = map(broken, np.clip(band, *profile.quantity.bounds))
+        axes.fill_between(broken(x), low, high, color=colour, alpha=0.2, lw=0, label="80 % band")
+    marker = "." if len(profile) < 30 else ""
+    label = plain(profile.source)
+    axes.plot(broken(x), broken(profile.values), color=colour, lw=1.2, marker=marker, label=label)
 
 
 def _draw_secondary(axes: Any, x: np.ndarray, secondary: np.ndarray, segment: np.ndarray) -> None:
@@ -107,22 +123,23 @@ def _draw_secondary(axes: Any, x: np.ndarray, secondary: np.ndarray, segment: np
 
 
 def _label_residues(axes: Any, x: np.ndarray, profile: Profile) -> None:
-    chains, numbers = chains_of(profile), profile.ids.numbers()
+    chains, numbers = profile.ids.chains(), profile.ids.numbers()
     wanted = (x[-1] - x[0]) / (1.6 * axes.figure.get_figwidth() * axes.get_position().width)
     longest = max(map(len, chains))
     round_steps = (s * 10**k for k in range(9) for s in (1, 2, 5))
     step = next(step for step in round_steps if step >= min(wanted, longest / 4))
     ticks: list[int] = []
     for row in np.flatnonzero(numbers % step == 0).tolist():
-        ticks += [row] * int(not ticks or x[row] - x[ticks[-1]] >= 0.6 * wanted)
+        if not ticks or x[row] - x[ticks[-1]] >= 0.6 * wanted:
+            ticks.append(row)
     axes.set_xticks(x[ticks], profile.ids.resi[ticks])
     axes.set_xlabel("residue")
     if 1 < len(chains) <= _MOST_CHAIN_LABELS:
         several = len(set(profile.ids.object)) > 1
         for rows in chains:
-            name = f"{profile.ids.object[rows[0]]} " * several + (
-                profile.ids.chain[rows[0]] or profile.ids.segi[rows[0]]
-            )
+            name = profile.ids.chain_name(rows[0])
+            if several:
+                name = f"{profile.ids.object[rows[0]]} {name}"
             axes.axvline(x[rows[0]] - 1, color=NEUTRAL, lw=0.5)
             axes.text(
                 x[rows[0]],
@@ -145,24 +162,28 @@ def profile_figure(tracks: Sequence[Track]) -> Any:
 
 def comparison_figure(comparison: Comparison, secondary: np.ndarray | None = None) -> Any:
     """The overlay and the scatter plot of the 2008 paper's Figure 4."""
-    figure = new_figure(8, 2.8)
-    overlay, scatter = figure.subplots(1, 2, width_ratios=[2.3, 1])
-    draw_profile(overlay, Track(comparison.predicted, secondary, comparison.measured))
-    scored = np.isfinite(comparison.residual.values)
-    points = np.array([comparison.measured.values[scored], comparison.predicted.values[scored]])
-    is_s2 = comparison.predicted.quantity.key == S2.key
-    limits = (0, max(1.0, points.max())) if is_s2 else (points.min() - 0.3, points.max() + 0.3)
-    scatter.plot(limits, limits, color=NEUTRAL, lw=0.6)
-    scatter.plot(*points, "o", ms=2.5, color=PREDICTED, alpha=0.6, mew=0)
-    label = comparison.predicted.quantity.label
-    title = f"r = {comparison.r:.2f}, RMSE = {comparison.rmse:.3f}"
-    scatter.set(
-        xlim=limits,
-        ylim=limits,
-        xlabel=f"measured {label}",
-        ylabel=f"predicted {label}",
-        title=title,
-        aspect=1,
-    )
-    tidy(scatter)
+    predicted, measured = comparison.predicted, comparison.measured
+    figure = new_figure(8, 2.8 if comparison.is_alike else 4.2)
+    rows = ["predicted"] if comparison.is_alike else ["predicted", "measured"]
+    grid = figure.subplot_mosaic([[row, "scatter"] for row in rows], width_ratios=[2.3, 1])
+    if comparison.is_alike:
+        draw_profile(grid["predicted"], Track(predicted, secondary, (measured,)))
+    else:
+        draw_profile(grid["predicted"], Track(predicted, secondary))
+        draw_profile(grid["measured"], Track(measured))
+    _draw_scatter(grid["scatter"], comparison)
     return figure
+
+
+def _draw_scatter(axes: Any, comparison: Comparison) -> None:
+    sides, title = (comparison.measured, comparison.predicted), f"r = {comparison.r:.2f}"
+    points = np.array([side.values[np.isfinite(comparison.residual.values)] for side in sides])
+    if comparison.is_alike:
+        limits = np.array([points.min(), points.max()]) + np.array([-0.05, 0.05]) * np.ptp(points)
+        axes.plot(limits, limits, color=NEUTRAL, lw=0.6)
+        axes.set(xlim=limits, ylim=limits)
+        title += f", RMSE = {comparison.rmse:.3f}"
+    axes.plot(*points, "o", ms=2.5, color=PREDICTED, alpha=0.6, mew=0)
+    across, up = (plain(f"{side.quantity.label}, {side.source}") for side in sides)
+    axes.set(xlabel=across, ylabel=up, title=title, box_aspect=1)
+    tidy(axes)

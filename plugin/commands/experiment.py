@@ -11,9 +11,9 @@ from flexcore.errors import FlexError
 from ..registry import SELECTION, as_flag, as_path, as_text, as_whole, command
 
 if TYPE_CHECKING:
-    from flexcore.analysis import Analysis
-    from flexcore.comparison import Comparison
-    from flexcore.profile import Profile
+    from flexcore.analysis.comparison import Comparison
+    from flexcore.analysis.environment import Analysis
+    from flexcore.profiles.profile import Profile
 
 
 @command(None, SELECTION)
@@ -57,8 +57,8 @@ def flex_load(
 
         flex_compare, flex_plot, flex_save
     """
-    from flexcore.io.measured import read_measurements
-    from flexcore.matching import match
+    from flexcore.analysis.loading import load_onto
+    from flexcore.experiment.readers import read_measurements
 
     from ..running import paint_each
 
@@ -66,7 +66,7 @@ def flex_load(
     shift = None if offset is None else as_whole(offset, "offset")
     return paint_each(
         "flex_load",
-        lambda t: match(found, t.molecule.structure, t.chosen, quantity, shift),
+        lambda t: load_onto(found, t.molecule.structure, t.chosen, quantity, shift),
         selection,
         0,
         "",
@@ -182,8 +182,9 @@ def flex_diff(
 
         predict_s2, flex_plot, flex_select
     """
-    from flexcore import models, prediction
-    from flexcore.comparison import difference
+    from flexcore import models
+    from flexcore.analysis import prediction
+    from flexcore.analysis.differences import difference
     from flexcore.plots.profiles import Track, profile_figure
 
     from ..evidence import only
@@ -244,7 +245,7 @@ def flex_analyze(
 
         flex_feature, predict_b, flex_compare
     """
-    from flexcore.analysis import analyze, corpus
+    from flexcore.analysis.environment import analyze, corpus
     from flexcore.plots.environment import analysis_figure
 
     from ..evidence import b_to_analyze, only

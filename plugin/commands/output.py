@@ -36,7 +36,7 @@ def flex_save(file: str, selection: str = "all", quiet: int = 1, _self: Any = cm
         flex_load, flex_plot
     """
     from flexcore.io.saving import save_table
-    from flexcore.profile import join
+    from flexcore.profiles.profile import join
 
     from ..layers import of_one_quantity, shown
     from ..summary import say

@@ -11,7 +11,7 @@ from flexcore.errors import FlexError
 from ..registry import SELECTION, as_flag, as_path, as_whole, choices, command, model_choices
 
 if TYPE_CHECKING:
-    from flexcore.profile import Profile
+    from flexcore.profiles.profile import Profile
 
 OF_PREDICTION = ("uncertainty", "spread")
 
@@ -53,7 +53,8 @@ def predict_s2(
 
         predict_b, flex_color, flex_restore, flex_save, flex_compare
     """
-    from flexcore import models, prediction
+    from flexcore import models
+    from flexcore.analysis import prediction
 
     from ..running import paint_each
 
@@ -117,15 +118,16 @@ def predict_b(
 
         predict_s2, flex_color, flex_restore, flex_compare, flex_analyze
     """
-    from flexcore import models, prediction
+    from flexcore import models
+    from flexcore.analysis import prediction
 
     from ..running import paint_each
 
     chosen, scaled = models.find_model("b", model), as_flag(scale, "scale")
-    options = models.Options(as_flag(crystal, "crystal"), as_path(weights))
+    options = models.model.Options(as_flag(crystal, "crystal"), scaled, as_path(weights))
     return paint_each(
         "predict_b",
-        lambda target: prediction.predict(chosen, target.molecule, options, scaled),
+        lambda target: prediction.predict(chosen, target.molecule, options),
         selection,
         state,
         context,
@@ -136,7 +138,7 @@ def predict_b(
     )
 
 
-@command(SELECTION, choices("feature", "features.catalogue", lambda m: [*m.NAMES, *OF_PREDICTION]))
+@command(SELECTION, choices("feature", "analysis.catalogue", lambda m: [*m.NAMES, *OF_PREDICTION]))
 def flex_feature(
     selection: str = "all",
     name: str = "",
@@ -176,7 +178,7 @@ def flex_feature(
 
         predict_s2, flex_analyze, flex_restore
     """
-    from flexcore.features.catalogue import feature
+    from flexcore.api import feature
 
     from ..running import paint_each, width_of_prediction
 
@@ -230,7 +232,7 @@ def flex_ensemble(
 
         predict_s2, flex_plot, flex_restore
     """
-    from flexcore.prediction import measure_ensemble
+    from flexcore.analysis.ensembles import measure_ensemble
 
     from ..running import paint_each
 

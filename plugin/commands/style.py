@@ -11,7 +11,7 @@ from flexcore.errors import FlexError
 from ..registry import SELECTION, as_flag, as_number, choices, command
 
 
-@command(SELECTION, choices("palette", "palettes", lambda module: module.PALETTES))
+@command(SELECTION, choices("palette", "profiles.scales", lambda module: module.PALETTES))
 def flex_color(
     selection: str = "all",
     palette: str = "",

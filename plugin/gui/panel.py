@@ -14,7 +14,7 @@ from pymol.Qt import QtCore, QtWidgets
 
 from flexcore.errors import FlexError
 from flexcore.models import MODELS, find_model
-from flexcore.palettes import PALETTES
+from flexcore.profiles.scales import PALETTES
 
 from .. import legend, store
 from ..menus import main_window
@@ -164,12 +164,14 @@ class Panel(QtWidgets.QWidget):
 
     def _list_models(self, *_: Any) -> None:
         self.model.clear()
-        self.model.addItems([m.name for m in MODELS if m.quantity == self.quantity.currentData()])
+        self.model.addItems(
+            [m.name for m in MODELS if m.quantity.word == self.quantity.currentData()]
+        )
 
     def _describe_model(self, *_: Any) -> None:
         model = find_model(self.quantity.currentData(), self.model.currentText())
         self.model.setToolTip(model.summary)
-        self.crystal.setEnabled(model.reads_crystal)
+        self.crystal.setEnabled("crystal" in model.options)
 
     def _run(self, name: str, *before: str, **options: Any) -> None:
         if not self.job:

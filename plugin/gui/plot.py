@@ -10,13 +10,12 @@ import numpy as np
 from pymol import cmd
 from pymol.Qt import QtCore, QtWidgets
 
-from flexcore.atoms import ResidueIds
-from flexcore.comparison import chains_of
 from flexcore.errors import FlexError
-from flexcore.geometry import runs
 from flexcore.plots import new_figure
 from flexcore.plots.profiles import Track, draw_profile
-from flexcore.profile import Profile
+from flexcore.profiles.profile import Profile
+from flexcore.structure.groups import runs
+from flexcore.structure.residues import ResidueIds
 
 from .windows import qt_backend
 
@@ -110,7 +109,7 @@ class ResiduePlot(QtWidgets.QStackedWidget):
 
 def expression(profile: Profile) -> str:
     """A selection of a profile's residues, as a person would write it."""
-    chains = [_chain_expression(profile.ids.take(rows)) for rows in chains_of(profile)]
+    chains = [_chain_expression(profile.ids.take(rows)) for rows in profile.ids.chains()]
     either = chains[0] if len(chains) == 1 else f"({' or '.join(chains)})"
     return f"%{profile.ids.object[0]} and {either}"
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from pymol import cmd
 
-from flexcore.palettes import Scale
 from flexcore.plots.profiles import Track
+from flexcore.profiles.scales import Scale
 
 from .. import layers, putty
 from ..running import track

@@ -1,0 +1,1 @@
+"""What users ask for: predictions, features, comparisons and B by environment."""

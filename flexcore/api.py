@@ -1,0 +1,116 @@
+"""The functions that `flexcore` offers. All take the same kinds of structure."""
+
+from __future__ import annotations
+
+import os
+from typing import Union
+
+import numpy as np
+
+from .analysis import environment, prediction
+from .analysis.b_column import normalised_b
+from .analysis.catalogue import compute_feature
+from .errors import FlexError
+from .io.fasta import read_fasta
+from .io.structures import StructureFile, read_structure
+from .models import find_model
+from .models.model import Options
+from .profiles.profile import Profile
+from .profiles.quantities import B_NORM, RMSF, order_parameter_at
+from .structure.molecule import Molecule
+
+Source = Union[Molecule, StructureFile, str, "os.PathLike[str]"]
+
+
+def as_molecule(source: Source, state: int = 0) -> Molecule:
+    """The molecule of a PDB or mmCIF file, of what `read_structure` gave, or itself.
+
+    `state` picks one of a file's models, counting from 1; 0 keeps them all.
+    """
+    if isinstance(source, Molecule):
+        if state:
+            raise FlexError("choose the state where the molecule is made: file.molecule(state)")
+        return source
+    file = source if isinstance(source, StructureFile) else read_structure(source)
+    return file.molecule(state)
+
+
+def predict(source: Source, quantity: str, model: str = "", state: int = 0) -> Profile:
+    """Any quantity that has a model, by its default model or a named one.
+
+    Parameters
+    ----------
+    source : the path of a PDB or mmCIF file, what `read_structure` gave, or a `Molecule`
+    state : one of a file's models, counting from 1; 0 averages over them
+    """
+    return prediction.predict(find_model(quantity, model), as_molecule(source, state))
+
+
+def predict_s2(
+    source: Source, model: str = "", state: int = 0, site: str = "amide", plddt: bool | None = None
+) -> Profile:
+    """Order parameters, from 0 (free) to 1 (fixed).
+
+    Parameters
+    ----------
+    source, model, state : as for `predict`
+    site : "amide" for each backbone N-H, or "methyl" for each methyl group's axis
+    plddt : whether the B column holds a predicted model's confidence; None to find out
+    """
+    chosen = find_model(order_parameter_at(site).key, model)
+    return prediction.predict(chosen, as_molecule(source, state), Options(plddt=plddt))
+
+
+def predict_b(
+    source: Source,
+    model: str = "",
+    state: int = 0,
+    crystal: bool = False,
+    scale: bool = False,
+    weights: str = "",
+    atoms: bool = False,
+) -> Profile:
+    """Normalised B: a z-score in each chain, high where flexible.
+
+    Parameters
+    ----------
+    source, model, state : as for `predict`
+    crystal : add the packing of symmetry mates
+    scale : give Å², with the mean and spread of the B column, or typical ones
+    weights : a folder with ESM-2, for the model "esm"
+    atoms : a value for every heavy atom
+    """
+    chosen = find_model(B_NORM.key, model, atoms)
+    options = Options(bool(crystal), bool(scale), weights)
+    return prediction.predict(chosen, as_molecule(source, state), options)
+
+
+def predict_rmsf(source: Source, model: str = "", state: int = 0) -> Profile:
+    """Each C-alpha's root-mean-square fluctuation in Å. The arguments are those of `predict`."""
+    return predict(source, RMSF.key, model, state)
+
+
+def predict_sequence(
+    sequence: str, model: str = "sequence", name: str = "", weights: str = ""
+) -> Profile:
+    """Normalised B from one-letter codes. Residues are numbered from 1, in the object `name`."""
+    chosen = find_model(B_NORM.key, model or "sequence")
+    return prediction.predict_letters(chosen, sequence, name, Options(weights=weights))
+
+
+def predict_fasta(
+    path: str | os.PathLike[str], model: str = "sequence", weights: str = ""
+) -> dict[str, Profile]:
+    """`predict_sequence` for each record of a FASTA file, by name."""
+    return {name: predict_sequence(s, model, name, weights) for name, s in read_fasta(path).items()}
+
+
+def feature(source: Source, name: str, offset: int = 0, state: int = 0) -> Profile:
+    """A named feature of residue i + `offset` at each residue i; otherwise as `predict`."""
+    return compute_feature(as_molecule(source, state), name, offset)
+
+
+def analyze(source: Source, z: np.ndarray | None = None, state: int = 0) -> environment.Analysis:
+    """Normalised B by environment: the measured B, or `z` of shape (residues,)."""
+    molecule = as_molecule(source, state)
+    return environment.analyze(molecule.structure, normalised_b(molecule) if z is None else z)

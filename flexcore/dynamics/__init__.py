@@ -1,0 +1,1 @@
+"""Motion: measured over states, or from an elastic network."""

@@ -1,0 +1,1 @@
+"""Measured data: reading it, and matching it to a structure."""

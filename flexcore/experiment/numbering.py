@@ -1,0 +1,151 @@
+"""Reconcile a file's residue numbers with those of one chain."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import FlexError
+from ..structure import Structure
+from ..structure.chemistry import UNKNOWN, letters_of
+from ..structure.residues import split_resi
+from ..structure.sequences import LARGEST_ALIGNMENT, align
+from .records import Record
+
+LEAST_AGREEMENT = 0.9  # leaves room for a few point mutations
+FEWEST_TO_SHIFT = 6
+LONGEST_GAP = 100
+
+
+class Placement(NamedTuple):
+    rows: np.ndarray  # each record's row in the structure, or -1
+    note: str = ""
+
+
+def place_records(
+    structure: Structure, chain: np.ndarray, records: list[Record], offset: int | None
+) -> Placement:
+    """Where records belong among the rows `chain`. A given `offset` is checked, not searched."""
+    matcher = _Matcher(structure, chain, records)
+    rows, note = matcher.by_name(offset) if matcher.named.any() else matcher.by_number(offset)
+    lost = np.count_nonzero(rows < 0)
+    note = _sentences(note, f"{lost} value(s) not placed" if lost else "")
+    return Placement(rows, f"{matcher.title}: {note}" if note else "")
+
+
+def _sentences(*parts: str) -> str:
+    return "; ".join(filter(None, parts))
+
+
+class _Matcher:
+    def __init__(self, structure: Structure, chain: np.ndarray, records: list[Record]) -> None:
+        self.structure, self.chain, self.records = structure, chain, records
+        self.own = list(map(split_resi, structure.ids.resi[chain]))
+        self.theirs = [split_resi(record.resi) for record in records]
+        self.letters = letters_of(np.array([record.resn for record in records]))
+        self.named = self.letters != UNKNOWN
+        self.enough = max(min(len(records), len(chain)) / 2, 1)
+        name = structure.ids.chain[chain[0]] or structure.ids.segi[chain[0]]
+        self.title = f"chain {name}" if name else "the chain"
+
+    def shifted(self, offset: int, own: list[tuple[int, str]] | None = None) -> np.ndarray:
+        row = dict(zip(own or self.own, self.chain.tolist()))
+        return np.array([row.get((number + offset, code), -1) for number, code in self.theirs])
+
+    def by_number(self, offset: int | None) -> Placement:
+        """Without names, only prolines, which have no amide, can show a wrong numbering."""
+        rows, note = self.shifted(offset or 0), ""
+        if np.count_nonzero(rows >= 0) < self.enough:
+            raise FlexError(
+                f"the file's numbers ({self.records[0].resi} to {self.records[-1].resi}) "
+                f"do not fit {self.title} ({self.own[0][0]} to {self.own[-1][0]}); "
+                "add residue names, or give offset=N"
+            )
+        proline = np.append(self.structure.letters == "P", False)
+        if offset is None and proline[rows].any():
+            numbers, segment = (
+                np.array([n for n, _ in self.own]),
+                self.structure.segment[self.chain],
+            )
+            steps = np.where(np.diff(segment) == 0, 1, np.diff(numbers))
+            counted = self.shifted(0, [(n, "") for n in np.cumsum([numbers[0], *steps]).tolist()])
+            if not proline[counted].any() and (counted >= 0).sum() >= (rows >= 0).sum():
+                rows, note = counted, "the file counts residues without the structure's skips"
+        return Placement(
+            rows, _sentences(note, "the file has no residue names to check its numbers by")
+        )
+
+    def agreement(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Which records lie on a residue of their type, and which on another."""
+        letter = self.structure.letter[rows]
+        checked = (rows >= 0) & self.named & (letter != UNKNOWN)
+        return checked & (letter == self.letters), checked & (letter != self.letters)
+
+    def score(self, placement: Placement) -> int:
+        right, wrong = self.agreement(placement.rows)
+        return int(right.sum() - 3 * wrong.sum())
+
+    def by_name(self, offset: int | None) -> Placement:
+        best = Placement(self.shifted(offset or 0))
+        if offset is None and self.score(best) < self.named.sum():
+            tried = [best, *self.other_offsets()]
+            best = max(tried, key=self.score)
+            if best.note and sum(self.score(other) == self.score(best) for other in tried) > 1:
+                raise FlexError(
+                    f"the file's sequence fits {self.title} in several places; give offset=N"
+                )
+            if self.score(best) < self.named.sum():
+                aligned = self.aligned()
+                # An alignment must explain clearly more than a plain offset does.
+                best = aligned if self.score(aligned) > self.score(best) + 4 else best
+        right, wrong = self.agreement(best.rows)
+        differences = ", ".join(
+            f"{self.records[i].resn}{self.records[i].resi} "
+            f"against {self.structure.ids.label(best.rows[i])}"
+            for i in np.flatnonzero(wrong)[:4]
+        )
+        needed = max(min(self.enough, self.named.sum()), FEWEST_TO_SHIFT if best.note else 0)
+        if right.sum() < max(needed, LEAST_AGREEMENT * (right | wrong).sum()):
+            raise FlexError(
+                f"the file's sequence does not match {self.title}: "
+                f"{right.sum()} of {self.named.sum()} "
+                + _sentences(
+                    "residues agree", differences, "check that the file is for this protein"
+                )
+            )
+        left_out = f"left out where the residues differ: {differences}" if differences else ""
+        return Placement(np.where(wrong, -1, best.rows), _sentences(best.note, left_out))
+
+    def other_offsets(self) -> Iterator[Placement]:
+        """The offsets on which most pairs of like residues agree."""
+        own = np.array([number for number, _ in self.own])
+        votes: Counter[int] = Counter()
+        for i in np.flatnonzero(self.named)[:500]:
+            votes.update(
+                (
+                    own[self.structure.letter[self.chain] == self.letters[i]] - self.theirs[i][0]
+                ).tolist()
+            )
+        for offset, _ in votes.most_common(3):
+            if offset:
+                yield Placement(
+                    self.shifted(offset),
+                    f"numbering offset {offset:+} (file {offset:+} = structure)",
+                )
+
+    def aligned(self) -> Placement:
+        """For numberings that differ by more than one offset. Unlisted residues are unknowns."""
+        rows = np.full(len(self.records), -1)
+        order = np.array(sorted(range(len(rows)), key=self.theirs.__getitem__))
+        steps = np.diff([self.theirs[i][0] for i in order], prepend=self.theirs[order[0]][0])
+        place = np.cumsum(np.clip(steps, 1, LONGEST_GAP)) - 1
+        if (place[-1] + 1) * len(self.chain) <= LARGEST_ALIGNMENT:
+            sequence, record = np.full(place[-1] + 1, UNKNOWN), np.full(place[-1] + 1, -1)
+            sequence[place], record[place] = self.letters[order], order
+            theirs, own = align(sequence, self.structure.letter[self.chain])
+            listed = sequence[theirs] != UNKNOWN
+            rows[record[theirs[listed]]] = self.chain[own[listed]]
+        return Placement(rows, "matched by aligning the sequences, as no one offset fits")

@@ -1,0 +1,5 @@
+"""Models of methyl-axis order parameters."""
+
+from ..model import Model
+
+MODELS: tuple[Model, ...] = ()

@@ -1,0 +1,1 @@
+"""Quantities, the `Profile` that holds their values, normalisation and colour scales."""

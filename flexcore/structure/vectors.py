@@ -1,0 +1,20 @@
+"""Arithmetic on vectors that lie along an array's last axis."""
+
+from __future__ import annotations
+
+import numpy as np
+
+
+def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Scalar products, from shape (..., n) to (...)."""
+    return np.einsum("...i,...i->...", a, b)
+
+
+def norm(vectors: np.ndarray) -> np.ndarray:
+    """Lengths, from shape (..., n) to (...)."""
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Unit vectors. A null vector stays null, so degenerate geometry gives no NaN."""
+    return vectors / np.sqrt(dot(vectors, vectors) + 1e-10)[..., None]

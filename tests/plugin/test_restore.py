@@ -1,0 +1,143 @@
+"""The b column may hold a user's only copy."""
+
+import pickle
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pymol import CmdException, cmd
+
+from flexcore import progress
+from pymol_flex import store, table
+from tests.plugin.support import DEMO, ca_values, column, snapshot
+from tests.support import ROOT
+
+STEPS = [
+    lambda name: cmd.predict_s2(name),
+    lambda name: cmd.predict_b(f"{name} and resi 5-9", scale=1),
+    lambda name: cmd.predict_s2(f"{name} and resi 1-6", "contact", color=0),
+    lambda name: cmd.flex_feature(name, "asa"),
+    lambda name: (cmd.predict_b(name), cmd.flex_color(name, "viridis", putty=1, legend=1)),
+    lambda name: cmd.flex_restore(f"{name} and resi 3-7"),
+    lambda name: cmd.set_name(name, f"{name}x"),
+    lambda name: (cmd.create(f"{name}c", name), cmd.delete(name)),
+    lambda name: (cmd.alter(name, "chain = 'Z' if resv < 4 else chain"), cmd.sort()),
+    lambda name: cmd.remove(f"{name} and resi 8 and not backbone"),
+    lambda name: cmd.h_add(name),
+    lambda name: cmd.set_session(pickle.loads(pickle.dumps(cmd.get_session()))),
+]
+
+
+def by_atom():
+    return dict(
+        column("not hydro", "((resi, name), (b, color, cartoon, reps, text_type, numeric_type))")
+    )
+
+
+@given(st.lists(st.sampled_from(STEPS), min_size=2, max_size=9))
+def test_restore_is_exact_after_any_commands_and_edits(steps):
+    cmd.reinitialize()
+    cmd.load(str(DEMO / "pept.pdb"), "pep")
+    cmd.alter(
+        "pep", "b = 10 + index / 7; text_type = 'C|2' * (index % 2); numeric_type = index % 3"
+    )
+    cmd.cartoon("tube", "resi 2-4")
+    cmd.hide("cartoon", "resi 6-8")
+    cmd.spectrum("count")
+    before = by_atom()
+    for step in steps:
+        step(cmd.get_object_list()[0])
+    cmd.flex_restore()
+    after = by_atom()
+    assert after == {atom: before[atom] for atom in after}
+    assert all(b >= 10 or b == 0 for b in column("hydro"))
+
+
+def test_cartoon_settings_come_back(il2):
+    cmd.set("cartoon_color", "green", il2)
+    cmd.set("cartoon_color", "red", "resi 10-20")
+    cmd.set("cartoon_putty_radius", 0.75, il2)
+    colours, settings = column(il2, "s.cartoon_color"), cmd.get_object_settings(il2)
+    cmd.predict_s2(il2)
+    cmd.flex_color(il2, putty=1)
+    assert set(column("name CA", "s.cartoon_color")) <= {None, -1}
+    cmd.flex_restore()
+    assert column(il2, "s.cartoon_color") == colours
+    assert sorted(cmd.get_object_settings(il2)) == sorted(settings)
+
+
+def test_session_passes_through_a_pymol_without_the_plugin(il2, tmp_path):
+    before, path = snapshot(), str(tmp_path / "saved.pse")
+    profile = cmd.predict_s2(il2)
+    cmd.save(path)
+    script = (
+        "import sys; from pymol import cmd; cmd.load(sys.argv[1]); cmd.save(sys.argv[1]); "
+        "assert not {'flexcore', 'pymol_flex'} & set(sys.modules); assert cmd.count_atoms('b < 1')"
+    )
+    subprocess.run([sys.executable, "-c", script, path], check=True)
+    cmd.reinitialize()
+    store._entries.clear()
+    cmd.load(path)
+    assert cmd.flex_feature(il2, "uncertainty").values == pytest.approx(profile.uncertainty)
+    cmd.flex_restore()
+    assert snapshot() == before
+
+
+def test_first_released_session_and_tables_still_open():
+    cmd.load(str(ROOT / "tests" / "released" / "format-1.pse"))
+    assert cmd.flex_color("pep") == (0.5, 1.0)
+    painted = ca_values("pep")
+    cmd.flex_restore()
+    assert set(ca_values("pep")) == {42.5}
+    for suffix in ("csv", "json", "defattr"):
+        loaded = cmd.flex_load(ROOT / "tests" / "released" / f"format-1.{suffix}", "pep")
+        assert loaded.values == pytest.approx(painted, abs=1e-4)
+
+
+def test_original_b_needs_nothing_but_the_atoms(il2):
+    before = snapshot()
+    cmd.predict_b(il2)
+    store._entries.clear()
+    cmd.flex_restore()
+    assert snapshot() == before
+
+
+def test_unused_profiles_are_forgotten_and_used_ones_kept(il2):
+    cmd.predict_s2(il2, "contact")
+    cmd.fab("AAA", "pep")
+    for _ in range(140):
+        cmd.flex_feature("pep", "size")
+    assert len(store._entries) < 70
+    assert cmd.flex_color(il2) == (0.6, 0.9)
+
+
+def test_interrupt_while_writing_changes_nothing(il2, monkeypatch):
+    cmd.create("twin", il2)
+    before, write = snapshot(), table.Table.write
+
+    def interrupted(self, columns):
+        write(self, columns)
+        if self.name == "twin":
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(table.Table, "write", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        cmd.predict_s2()
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("edit", ["delete il2", "remove resi 9", "alter il2, resv = -resv; sort"])
+def test_object_edited_during_the_work_is_left_alone(il2, edit):
+    done = []
+
+    def meddle(fraction):
+        if not done:
+            done.append(edit)
+            for line in edit.split("; "):
+                cmd.do(line)
+
+    with progress.listening(meddle), pytest.raises(CmdException, match="changed or deleted"):
+        cmd.predict_s2(il2)
+    assert not any(column("all", "text_type.startswith('flex')"))

@@ -1,0 +1,1 @@
+"""Optimising, and saving the result."""
