@@ -18,3 +18,10 @@ def norm(vectors: np.ndarray) -> np.ndarray:
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Unit vectors. A null vector stays null, so degenerate geometry gives no NaN."""
     return vectors / np.sqrt(dot(vectors, vectors) + 1e-10)[..., None]
+
+
+def best_rotation(covariance: np.ndarray) -> np.ndarray:
+    """Kabsch's R, for which `a @ R` is nearest to `b`, from `a.T @ b`; shapes are (..., 3, 3)."""
+    u, _, vt = np.linalg.svd(covariance)
+    u[..., 2] *= np.sign(np.linalg.det(u @ vt))[..., None]
+    return u @ vt
