@@ -1,0 +1,84 @@
+"""A structure file with a profile in its B column, and otherwise as it was."""
+
+from __future__ import annotations
+
+import math
+from typing import Union
+
+import numpy as np
+
+from ..errors import require
+from ..profiles.profile import Profile
+from ..structure import Structure
+from ..structure.molecule import Molecule
+from .cif_text import CifText
+from .conversion import as_cif, as_pdb
+from .pdb_text import PdbText
+from .structures import StructureFile
+
+Text = Union[PdbText, CifText]
+_FORMATS: dict[str, type[Text]] = {".pdb": PdbText, ".cif": CifText}
+SUFFIXES = tuple(_FORMATS)
+_LABEL = "pymol-flex "
+_DIGITS = 6  # that a PDB file's B column holds
+
+
+def parse_structure(data: bytes, name: str) -> StructureFile:
+    gemmi = require("gemmi", "")
+    return StructureFile(name, gemmi.read_structure_string(data, False, gemmi.CoorFormat.Detect))
+
+
+def painted(
+    text: bytes, file: StructureFile, molecule: Molecule, state: int, profile: Profile, suffix: str
+) -> bytes:
+    """A file's text with new B values and a remark, and without anisotropic B.
+
+    Viewers would draw the old ellipsoids in place of the new B. Atoms without a value keep theirs.
+
+    Parameters
+    ----------
+    text, file : the file's content, and what was read from it
+    molecule, state : `file.molecule(state)`, and that state
+    profile : values for the molecule's residues or atoms
+    suffix : one of `SUFFIXES`; a file of the other format is converted first
+    """
+    is_pdb = file.parsed.input_format.name == "Pdb"
+    if suffix == ".pdb" and not is_pdb:
+        text = as_pdb(file.parsed)
+    elif suffix == ".cif" and is_pdb:
+        text = as_cif(file.parsed)
+    remark = f"{profile.version}: B is {profile.quantity.key}, {profile.origin} by {profile.model}"
+    form = _FORMATS[suffix]
+    records = form(form(text).marked(_LABEL, remark))
+
+    values = np.concatenate([_on_atoms(profile, molecule.state(n)) for n in range(molecule.count)])
+    first = file.rows(state - 1).start if state else 0
+    by_record = np.full(len(records), np.nan)
+    by_record[_record_of_each_atom(records)[first : first + len(values)]] = values
+    return records.with_b(
+        [form.number(value) if math.isfinite(value) else None for value in by_record.tolist()]
+    )
+
+
+def _on_atoms(profile: Profile, structure: Structure) -> np.ndarray:
+    """The value of each of a structure's raw atoms, or NaN."""
+    if profile.atom is None:
+        return np.append(profile.on(structure.ids).values, np.nan)[structure.owner]
+    values, atoms = np.full(len(structure.owner), np.nan), structure.protein_atoms
+    found = profile.on(structure.ids.take(structure.residue[atoms]), structure.name[atoms])
+    values[structure.source[atoms]] = found.values
+    return values
+
+
+def _record_of_each_atom(records: Text) -> np.ndarray:
+    """Where in the file each atom that is read from it stands.
+
+    Reading gathers the scattered atoms of a residue, and stops at END. So the records are numbered
+    in their B column, as many digits at a time as it holds, and the file is read again.
+    """
+    numbers, parts = np.arange(len(records)), []
+    for place in range(0, len(str(len(records))), _DIGITS):
+        digits = numbers // 10**place % 10**_DIGITS
+        numbered = parse_structure(records.with_b([b"%d" % d for d in digits.tolist()]), "")
+        parts.append(np.array(numbered.flat.b_iso, np.intp) * 10**place)
+    return np.sum(parts, 0)
