@@ -2,126 +2,151 @@
 
 from __future__ import annotations
 
-import csv
 import json
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
-from urllib.request import urlopen
+from typing import Any, TypeVar
 
 import numpy as np
+import pynmrstar
 from tqdm import tqdm
 
-from flexcore.errors import FlexError
+from flexcore.errors import FlexError, MissingPackages
 from flexcore.experiment.matching import match
 from flexcore.experiment.readers import read_measurements
-from flexcore.files import replacing
-from flexcore.io.structures import read_structure
+from flexcore.files import read_text, replacing
+from flexcore.io.structures import StructureFile, read_structure
 from flexcore.profiles.quantities import S2
+from flexcore.structure.build import build_structure
 
-from .datasets.folder import LISTS, arguments, read_rows
+from .datasets.fetching import Unavailable, fetch
+from .datasets.folder import DOWNLOADED_CHAINS, LISTS, arguments, read_rows, write_rows
+from .datasets.locating import listed_residues
+from .datasets.xray import observed, read_profiles
 
 RCSB = "https://files.rcsb.org/download"
 BMRB = "https://bmrb.io/ftp/pub/bmrb/entry_directories"
+SETS = ("s2", "set364", "xray")
+MOST_UNAVAILABLE = 20  # entries in a row, after which the server counts as down
 Row = dict[str, str]
-
-
-def fetch(url: str, path: Path) -> Path:
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with urlopen(url, timeout=60) as response:
-            content = response.read()
-        with replacing(path) as temporary:
-            temporary.write_bytes(content)
-    return path
+T = TypeVar("T")
 
 
 class Downloader:
+    """Fills a data folder from two servers. It has a method for each of `SETS`."""
+
     def __init__(self, data: Path, rcsb: str, bmrb: str) -> None:
         self.data, self.rcsb, self.bmrb = data, rcsb, bmrb
         self.failed = 0
 
-    def each(self, rows: Iterable[Row], function: Callable[[Row], Any]) -> list[Any]:
+    def xray(self, rows: list[Row]) -> None:
+        """Whole entries, their chains' B profiles, and a list that says what was found."""
+        splits = list(dict.fromkeys(row["split"] for row in rows))
+        self._refuse_other_data(splits)
+        found = self._each(rows, self._chain)
+        write_rows(self.data / DOWNLOADED_CHAINS, [row for row, _ in found])
+        for split in splits:
+            lines = [json.dumps(profile) + "\n" for row, profile in found if row["split"] == split]
+            with replacing(self.data / "xray" / f"{split}.jsonl") as temporary:
+                temporary.write_text("".join(lines), encoding="utf-8")
+
+    def s2(self, rows: list[Row]) -> None:
+        """The order parameters that the BMRB holds, in the numbering of their structures."""
+        index = self._each([row for row in rows if row["bmrb_id"]], self._order_parameters)
+        if index:
+            write_rows(self.data / "s2" / "index.csv", index)
+
+    def set364(self, rows: list[Row]) -> None:
+        """The entries of the published benchmark."""
+        self._each(rows, lambda row: self._structure(row, "set364").name)
+
+    def _each(self, rows: list[Row], function: Callable[[Row], T]) -> list[T]:
         """Entries are withdrawn now and then, so one that fails is reported and left out."""
-        results = []
+        results, unavailable = [], 0
         for row in tqdm(rows, disable=None):
             try:
                 results.append(function(row))
-            except (OSError, FlexError) as error:
+                unavailable = 0
+            except MissingPackages:
+                raise
+            except FlexError as error:
                 self.failed += 1
+                unavailable += isinstance(error, Unavailable)
                 tqdm.write(f"{row.get('entry', row['pdb'])}: {error}", sys.stderr)
+            if unavailable == MOST_UNAVAILABLE:
+                raise FlexError("the server seems to be down; run this again later to resume")
         return results
 
-    def structure(self, row: Row, folder: str) -> Path:
+    def _structure(self, row: Row, folder: str) -> StructureFile:
         name = f"{row['pdb']}.cif.gz"
-        return fetch(f"{self.rcsb}/{name}", self.data / folder / name)
+        return fetch(f"{self.rcsb}/{name}", self.data / folder / name, read_structure)
 
-    def xray(self, rows: list[Row]) -> None:
-        for split in dict.fromkeys(row["split"] for row in rows):
-            chains = {(row["pdb"], row["chain"]): row for row in rows if row["split"] == split}
-            lines = self.each(chains.values(), self._profile)
-            (self.data / "xray").mkdir(parents=True, exist_ok=True)
-            (self.data / "xray" / f"{split}.jsonl").write_text("".join(lines), encoding="utf-8")
+    def _refuse_other_data(self, splits: list[str]) -> None:
+        """Files cut down to a chain would pass for whole entries. A download has one a profile."""
+        xray = self.data / "xray"
+        if (self.data / DOWNLOADED_CHAINS).exists():
+            return
+        for split in (split for split in splits if (xray / f"{split}.jsonl").exists()):
+            entries = {profile["pdb"] for profile in read_profiles(self.data, split)}
+            if not all((xray / split / f"{pdb}.cif.gz").exists() for pdb in entries):
+                raise FlexError(f"{xray} holds data that was not downloaded; choose another folder")
 
-    def _profile(self, row: Row) -> str:
-        molecule = read_structure(self.structure(row, f"xray/{row['split']}")).molecule(1)
-        own = molecule.structure.ids.chain == row["chain"]
-        if not own.any():
-            raise FlexError(f"there is no protein chain {row['chain']}")
-        sequence, b = "".join(molecule.structure.letters[own]), molecule.b[own].round(2).tolist()
-        return (
-            json.dumps({"pdb": row["pdb"], "chain": row["chain"], "sequence": sequence, "b": b})
-            + "\n"
-        )
+    def _chain(self, row: Row) -> tuple[Row, dict[str, Any]]:
+        """A listed chain's row as it holds for the whole entry, and its B profile."""
+        atoms, raw_b = observed(self._structure(row, f"xray/{row['split']}"))
+        structure = build_structure(atoms)
+        own = listed_residues(structure, row)
+        chain, b = structure.ids.chain[own[0]], structure.at_ca(raw_b)[own].round(2)
+        if np.ptp(b) == 0:
+            raise FlexError(f"chain {chain} has one B throughout")
+        # A row that is listed for its sequence alone may be a domain, so it stays one.
+        coordinates = "none" if row.get("coordinates") == "none" else "entry"
+        sequence = "".join(structure.letters[own])
+        profile = {"pdb": row["pdb"], "chain": chain, "sequence": sequence, "b": b.tolist()}
+        return {**row, "chain": chain, "coordinates": coordinates}, profile
 
-    def s2(self, rows: list[Row]) -> None:
-        index = self.each([row for row in rows if row["bmrb_id"]], self._values)
-        if index:
-            _write_csv(
-                self.data / "s2" / "index.csv", [list(index[0]), *(row.values() for row in index)]
-            )
-
-    def _values(self, row: Row) -> Row:
-        path, entry = self.structure(row, "s2/structures"), f"bmr{row['bmrb_id']}"
-        star = fetch(
-            f"{self.bmrb}/{entry}/{entry}_3.str", self.data / "s2" / "raw" / f"{entry}_3.str"
-        )
-        structure = read_structure(path).molecule(1).structure
-        profile = match(
-            read_measurements(star, row["list"]), structure, structure.ids.chain == row["chain"], S2
-        )
+    def _order_parameters(self, row: Row) -> Row:
+        structure = self._structure(row, "s2/structures").molecule(1).structure
+        entry = f"bmr{row['bmrb_id']}"
+        star = self.data / "s2" / "raw" / f"{entry}_3.str"
+        fetch(f"{self.bmrb}/{entry}/{star.name}", star, _check_star)
+        own = structure.ids.chain == row["chain"]
+        profile = match(read_measurements(star, row["list"]), structure, own, S2)
+        profile = profile.take(np.isfinite(profile.values))
         errors = profile.columns().get("uncertainty", np.full(len(profile), np.nan))
-        table = zip(*profile.ids[2:], profile.values, errors)
-        known = [line for line in table if np.isfinite(line[3])]
-        _write_csv(
-            self.data / "s2" / "values" / f"{row['entry']}.csv",
-            [("chain", "resi", "resn", "s2", "s2_err"), *known],
-        )
-        return {**row, "structure_file": f"structures/{path.name}"}
-
-    def set364(self, rows: list[Row]) -> None:
-        self.each(rows, lambda row: self.structure(row, "set364"))
+        ids, headings = profile.ids, ("chain", "resi", "resn", "s2", "s2_err")
+        table = zip(ids.chain, ids.resi, ids.resn, profile.values, errors)
+        values = [dict(zip(headings, line)) for line in table]
+        write_rows(self.data / "s2" / "values" / f"{row['entry']}.csv", values)
+        return {**row, "structure_file": f"structures/{row['pdb']}.cif.gz"}
 
 
-def _write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with open(path, "w", newline="", encoding="utf-8") as stream:
-        csv.writer(stream).writerows(rows)
+def _check_star(path: Path) -> None:
+    text = read_text(path)
+    try:
+        has_frames = bool(pynmrstar.Entry.from_string(text).frame_list)
+    except (ValueError, LookupError) as error:
+        raise FlexError(f"{path.name} is not whole NMR-STAR: {error}") from error
+    if not has_frames:
+        raise FlexError(f"{path.name} is empty")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Returns 0, 1 if an entry failed, or 2 if the run did."""
     parser = arguments(__doc__)
-    parser.add_argument(
-        "--only", nargs="+", choices=["s2", "set364", "xray"], default=["s2", "set364", "xray"]
-    )
+    parser.add_argument("--only", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--lists", type=Path, default=LISTS, help="the folder of id lists")
     parser.add_argument("--rcsb", default=RCSB)
     parser.add_argument("--bmrb", default=BMRB)
     args = parser.parse_args(argv)
     downloader = Downloader(args.data, args.rcsb, args.bmrb)
-    for name in args.only:
-        getattr(downloader, name)(read_rows(args.lists / f"{name}.csv"))
+    try:
+        for name in args.only:
+            getattr(downloader, name)(read_rows(args.lists / f"{name}.csv"))
+    except (FlexError, OSError) as error:
+        print(f"download: {error}", file=sys.stderr)
+        return 2
     print(f"{downloader.failed} entries failed")
     return 1 if downloader.failed else 0
 
