@@ -8,6 +8,7 @@ from .profile import Profile
 from .quantities import QUANTITIES, Z_SCORE
 
 SHORTEST_CHAIN = 10  # below this, a chain's own mean and spread say little
+_STAND_INS = 5  # rows of mean 0 and spread 1 that steady a chain with few ordered ones
 
 
 def moments(values: np.ndarray, chain: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -23,9 +24,27 @@ def normalised(values: np.ndarray, chain: np.ndarray) -> np.ndarray:
     return (values - mean) / np.where(deviation > 1e-6, deviation, np.inf)
 
 
-def normalised_prediction(raw: np.ndarray, chain: np.ndarray) -> np.ndarray:
-    """A model's output as z-scores. It is trained to be near them, so short chains keep it."""
-    return np.where(np.bincount(chain)[chain] < SHORTEST_CHAIN, raw, normalised(raw, chain))
+def normalised_prediction(
+    raw: np.ndarray, chain: np.ndarray, order: np.ndarray | None = None
+) -> np.ndarray:
+    """A model's output as z-scores; all shapes are (rows,).
+
+    It is trained to be near them, so chains that are short or wholly disordered keep it.
+
+    Parameters
+    ----------
+    order : from 1 for the rows that set a chain's mean and spread, to 0 for disordered ones
+    """
+    z = normalised(raw, chain) if order is None else _normalised_on(raw, chain, order)
+    return np.where(np.bincount(chain)[chain] < SHORTEST_CHAIN, raw, z)
+
+
+def _normalised_on(raw: np.ndarray, chain: np.ndarray, order: np.ndarray) -> np.ndarray:
+    stand_ins = np.minimum(np.bincount(chain, 1 - order), _STAND_INS)
+    size = np.maximum(np.bincount(chain, order) + stand_ins, 1)
+    centred = raw - (np.bincount(chain, order * raw) / size)[chain]
+    deviation = np.sqrt((np.bincount(chain, order * centred**2) + stand_ins) / size)[chain]
+    return centred / np.where(deviation > 1e-6, deviation, np.inf)
 
 
 def as_z_scores(profile: Profile) -> Profile:
