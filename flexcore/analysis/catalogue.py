@@ -16,6 +16,7 @@ from ..errors import FlexError
 from ..features import dssp, pockets, surface, topology
 from ..features.contacts import contact_sum
 from ..models import find_model
+from ..models.estimation import where_known
 from ..models.model import Options
 from ..profiles import origins
 from ..profiles.normalisation import as_z_scores
@@ -184,6 +185,11 @@ def compute_feature(molecule: Molecule, name: str, offset: int = 0) -> Profile:
 
 def _of_structure(name: str, molecule: Molecule) -> Profile:
     structure, found = molecule.structure, find_feature(name)
-    structure.require_detail(found.needs, name)
-    values = found.function(structure) if found.classes else molecule.average(found.function)[0]
+
+    def compute(known: Molecule) -> np.ndarray:
+        if found.classes:
+            return found.function(known.structure)
+        return known.average(found.function)[0]
+
+    values = where_known(molecule, found.needs, name, compute)
     return Profile.of(structure, values, found.quantity(name.lower()), origins.COMPUTED, name)

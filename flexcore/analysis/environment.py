@@ -11,6 +11,8 @@ from ..features.topology import residue_class
 from ..models import weights
 from ..structure import Structure
 from ..structure.chemistry import CLASSES
+from ..structure.detail import ATOMS
+from ..structure.stand_ins import at_level
 
 GROUPS = {
     "burial": surface.BURIAL,
@@ -76,10 +78,14 @@ def analyze(structure: Structure, z: np.ndarray, chosen: np.ndarray | None = Non
     Parameters
     ----------
     z : normalised B, shape (residues,)
-    chosen : which residues count; by default all
+    chosen : which residues count; by default all. Those without side chains never do.
     """
     structure.require_detail("atoms", "the analysis")
-    areas, voids = surface.protein_areas(structure), pockets.find_pockets(structure)
+    z = np.where(structure.residue_detail == ATOMS, z, np.nan)
+    if structure.residue_detail.min() < ATOMS:
+        structure = at_level(structure, ATOMS)
+    voids = pockets.find_pockets(structure)
+    areas = surface.protein_areas(structure)
     member = np.array(
         [
             np.ones(len(z), bool),

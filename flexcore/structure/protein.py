@@ -9,18 +9,18 @@ import numpy as np
 
 from ..errors import FlexError
 from .chemistry import LETTERS
+from .detail import DETAILS, residue_detail
 from .residues import ResidueIds
 from .vectors import unit
 
 N, CA, C, O = range(4)
 NH_LENGTH = 1.02  # Å
-DETAILS = ("trace", "backbone", "atoms")  # from the least known to the most
 _SAME_IN_EVERY_STATE = (
     "preceding",
     "to_ends",
     "has_backbone",
     "side_chain_atoms",
-    "detail",
+    "residue_detail",
     "letters",
 )
 
@@ -43,6 +43,7 @@ class Structure:
     following : per residue, the one that it is bonded to on its C side, or -1
     segment, chain : per residue, its unbroken stretch, and its chain across any gaps
     notes : what was skipped, and why
+    stand_ins : how many of the last atoms were made up, by `stand_ins.completed`
     """
 
     xyz: np.ndarray
@@ -58,6 +59,7 @@ class Structure:
     segment: np.ndarray
     chain: np.ndarray
     notes: tuple[str, ...] = ()
+    stand_ins: int = 0
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -164,16 +166,17 @@ class Structure:
         return np.flatnonzero(side[:-1] & (self.name != "OXT"))
 
     @cached_property
+    def residue_detail(self) -> np.ndarray:
+        """How much is known of each residue, as an index into `DETAILS`."""
+        return residue_detail(self)
+
+    @cached_property
     def detail(self) -> str:
-        """What most residues have: all `atoms`, only a `backbone`, or only a C-alpha `trace`."""
-        if self.has_backbone.mean() < 0.5:
-            return "trace"
-        expected = np.count_nonzero((self.letters != "A") & (self.letters != "G"))
-        sizes = np.bincount(self.residue[self.side_chain_atoms], minlength=len(self))
-        return "atoms" if 2 * np.count_nonzero(sizes > 1) >= expected else "backbone"
+        """What the best known part has: all `atoms`, a `backbone`, or a C-alpha `trace`."""
+        return DETAILS[self.residue_detail.max()]
 
     def require_detail(self, needed: str, purpose: str) -> None:
-        """Refuse a structure with less than the `needed` one of `DETAILS`."""
+        """Refuse a structure in which no part has the `needed` one of `DETAILS`."""
         if DETAILS.index(self.detail) < DETAILS.index(needed):
             missing = "side-chain" if needed == "atoms" else "backbone N, C and O"
             found = "a C-alpha trace" if self.detail == "trace" else "a backbone"
