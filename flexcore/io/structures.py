@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,11 +13,24 @@ import numpy as np
 from ..errors import FlexError, require
 from ..files import read_bytes, split_name
 from ..structure.atoms import MAX_ATOMS, Atoms, check_size
-from ..structure.crystal import Crystal
+from ..structure.build import build_structure
+from ..structure.chemistry import residue_type
+from ..structure.crystal import Crystal, space_group_setting
 from ..structure.molecule import Molecule
 
 SUFFIXES = (".pdb", ".ent", ".cif", ".mmcif")
 MAX_BYTES = 120 * MAX_ATOMS
+_ASSEMBLY_SUFFIX = re.compile(r"\.pdb\d+")
+_LONGEST_NAME = 7  # that gemmi's table of atoms holds
+_FOUR_LETTER_RESIDUE = re.compile(rb"(\n(?:ATOM |HETAT).{12})(\S{4})")
+# Columns of an mmCIF file that gemmi insists on and other programs leave out, each with the
+# column that can stand in.
+_STAND_IN_COLUMNS = {
+    "id": "",
+    "type_symbol": "",
+    "label_alt_id": "",
+    "label_asym_id": "auth_asym_id",
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +42,11 @@ class StructureFile:
 
     @cached_property
     def flat(self) -> Any:
-        table = _gemmi().FlatStructure(self.parsed)
+        """A `gemmi.FlatStructure` of all models. Read chain ids from `parsed`, not from here."""
+        try:
+            table = _gemmi().FlatStructure(self.parsed)
+        except RuntimeError:
+            table = _gemmi().FlatStructure(_with_short_names(self.parsed))
         table.strings_as_numbers = False
         return table
 
@@ -80,37 +98,99 @@ class StructureFile:
         return Molecule(count, lambda i: self.atoms(first + i), self.b(first), self.crystal)
 
     def crystal(self) -> Crystal:
-        group = self.parsed.find_spacegroup()
-        if group is None or not self.parsed.cell.is_crystal():
+        """The lattice, in the frame of any SCALE records and with any MTRIX copies."""
+        cell, symbol = self.parsed.cell, self.parsed.spacegroup_hm
+        if not symbol or min(cell.a, cell.b, cell.c) <= 1:
             raise FlexError("the file has no unit cell and space group, or only a placeholder")
+        group = _gemmi().find_spacegroup_by_name(space_group_setting(symbol, cell.parameters))
+        if group is None:
+            raise FlexError(f"the space group {symbol!r} is unknown; mend it in the file")
         operators = [operation.float_seitz() for operation in group.operations()]
-        return Crystal(self.parsed.cell.parameters, np.array(operators))
+        crystal = Crystal(cell.parameters, np.array(operators))
+        if cell.explicit_matrices:
+            crystal = crystal.scaled(_matrix(cell.frac))
+        copies = [_matrix(copy.tr) for copy in self.parsed.ncs if not copy.given]
+        if copies:
+            crystal = crystal.with_copies(copies, build_structure(self.atoms()).xyz)
+        return crystal
 
-    def text_with_b(self, b: np.ndarray, suffix: str) -> str:
-        """The file as PDB or mmCIF text, with new B for all atoms of all models."""
-        copy = self.parsed.clone()
-        atoms = (site.atom for model in copy for site in model.all())
-        for atom, old, new in zip(atoms, self.flat.b_iso.tolist(), b.tolist()):
-            if new != old:
-                # Viewers would draw a stale ellipsoid in place of the new B.
-                atom.b_iso, atom.aniso = new, _gemmi().SMat33f(0, 0, 0, 0, 0, 0)
-        if suffix == ".pdb":
-            return copy.make_pdb_string()
-        copy.setup_entities()
-        return copy.make_mmcif_document().as_string()
+
+def is_structure_name(path: str | os.PathLike[str]) -> bool:
+    """Whether a file is named as PDB or mmCIF, gzipped or not; an assembly's .pdb1 counts."""
+    suffix = split_name(path)[1]
+    return suffix in SUFFIXES or bool(_ASSEMBLY_SUFFIX.fullmatch(suffix))
 
 
 def read_structure(path: str | os.PathLike[str]) -> StructureFile:
     """Read a PDB or mmCIF file, gzipped or not."""
-    gemmi, data = _gemmi(), read_bytes(path, MAX_BYTES)
+    return parse_structure(read_bytes(path, MAX_BYTES), split_name(path)[0], os.fspath(path))
+
+
+def parse_structure(data: bytes, name: str, path: str = "") -> StructureFile:
+    """The content of a PDB or mmCIF file, as the object `name`. Errors name any `path`."""
     check_size(data.count(b"\nATOM") + data.count(b"\nHETATM"))
     try:
-        parsed = gemmi.read_structure_string(data, False, gemmi.CoorFormat.Detect)
+        parsed = _parse(data)
     except (RuntimeError, ValueError, IndexError) as error:
-        raise FlexError(f"cannot read {path} as PDB or mmCIF: {error}") from error
+        raise FlexError(f"cannot read {path or name} as PDB or mmCIF: {error}") from error
     if not len(parsed) or not parsed[0].count_atom_sites():
-        raise FlexError(f"{path} has no atoms; give a PDB or mmCIF file")
-    return StructureFile(split_name(path)[0], parsed)
+        raise FlexError(f"{path or name} has no atoms; give a PDB or mmCIF file")
+    return StructureFile(name, parsed)
+
+
+def _parse(data: bytes) -> Any:
+    gemmi = _gemmi()
+    if b"_atom_site." not in data:
+        return _parse_pdb(data)
+    parsed = gemmi.read_structure_string(data, False, gemmi.CoorFormat.Detect)
+    if len(parsed) or parsed.input_format == gemmi.CoorFormat.Pdb:
+        return parsed
+    block = gemmi.cif.read_string(data)[0]
+    columns = block.get_mmcif_category("_atom_site.", raw=True)
+    for name in ("Cartn_x", "Cartn_y", "Cartn_z"):
+        if name not in columns:
+            raise FlexError(f"it lacks the column _atom_site.{name}")
+    blank = ["."] * len(columns["Cartn_x"])
+    for name, other in _STAND_IN_COLUMNS.items():
+        columns.setdefault(name, columns.get(other, blank))
+    block.set_mmcif_category("_atom_site.", columns, raw=True)
+    return gemmi.make_structure_from_block(block)
+
+
+def _parse_pdb(data: bytes) -> Any:
+    """gemmi reads the fourth letter of TIP3 or HISE into the chain id, so those get a code."""
+    names = {name.decode("latin-1") for _, name in _FOUR_LETTER_RESIDUE.findall(b"\n" + data)}
+    if any(residue_type(name[:3]) >= 0 > residue_type(name) for name in names):
+        names = set()  # these are chain ids of two letters
+    codes = {name: f"#{number:02x}" for number, name in enumerate(sorted(names)[:256])}
+
+    def coded(record: re.Match[bytes]) -> bytes:
+        name = record[2].decode("latin-1")
+        return record[1] + codes.get(name, name).ljust(4).encode("latin-1")
+
+    if codes:
+        data = _FOUR_LETTER_RESIDUE.sub(coded, b"\n" + data)
+    parsed = _gemmi().read_structure_string(data, False, _gemmi().CoorFormat.Detect)
+    restored = {code: name for name, code in codes.items()}
+    for model in parsed if codes else ():
+        for residue in (residue for chain in model for residue in chain):
+            residue.name = restored.get(residue.name, residue.name)
+    return parsed
+
+
+def _with_short_names(parsed: Any) -> Any:
+    copy = parsed.clone()
+    for site in (site for model in copy for site in model.all()):
+        site.chain.name = site.residue.subchain = site.residue.entity_id = ""
+        site.residue.name = site.residue.name[:_LONGEST_NAME]
+        site.atom.name = site.atom.name[:_LONGEST_NAME]
+    return copy
+
+
+def _matrix(transform: Any) -> np.ndarray:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = transform.mat.tolist(), transform.vec.tolist()
+    return matrix
 
 
 def _gemmi() -> Any:
