@@ -14,13 +14,18 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 from scipy.spatial import ConvexHull, cKDTree
 
+from .. import progress
 from ..errors import FlexError
 from ..structure import Structure
+from ..structure.groups import group_rows
 from ..structure.vectors import dot, norm
 from .surface import PROBE, radii
 
 MOST_ATOMS = 1_000_000
 SAMPLES_PER_VOLUME = 3  # to each Å³
+MOST_SAMPLES = 2000  # in one tetrahedron; a larger one is nearly all free
+_BATCH = 2**17  # tetrahedra whose geometry is in memory at once
+_SAMPLE_BATCH = 2**19
 _GOLDEN_STEPS = 1.22074408460576 ** -np.arange(1.0, 4)  # fill a cube evenly (Roberts's sequence)
 
 
@@ -64,40 +69,50 @@ def voids(xyz: np.ndarray, radius: np.ndarray, probe: float = PROBE) -> list[Poc
     points = xyz - origin + np.random.default_rng(0).normal(0, 1e-5, xyz.shape)
     weight = (radius + probe) ** 2
     vertices, beyond = _triangulate(points, weight)
-    corners = points[vertices]
-    edges = corners[:, 1:] - corners[:, :1]
-    inverse = np.linalg.inv(edges)
-    lift = (dot(edges, edges) + weight[vertices[:, :1]] - weight[vertices[:, 1:]]) / 2
-    centre = np.einsum("nij,nj->ni", inverse, lift)  # of equal power, from the first corner
-    power = dot(centre, centre) - weight[vertices[:, 0]]
-    # Signed distance from that centre to the face opposite each corner; negative is beyond it.
-    normals = np.concatenate([-inverse.sum(2)[:, None], inverse.transpose(0, 2, 1)], 1)
-    height = (dot(normals, centre[:, None]) + [1, 0, 0, 0]) / norm(normals)
-
     outside = len(vertices)
-    own = np.broadcast_to(np.arange(outside)[:, None], beyond.shape)
-    upstream = _graph(beyond[height < 0], own[height < 0], outside + 1)
+    power, height = np.empty(outside), np.empty((outside, 4))
+    for start in progress.tracked(range(0, outside, _BATCH)):
+        batch = slice(start, start + _BATCH)
+        power[batch], height[batch] = _centres(points[vertices[batch]], weight[vertices[batch]])
+
+    flowing, exit_face = np.nonzero(height < 0)
+    upstream = _graph(beyond[flowing, exit_face], flowing, outside + 1)
     trapped = np.append(power > 0, False)
     trapped[breadth_first_order(upstream, outside, return_predecessors=False)] = False
 
     # The probe passes a face if it clears its atoms all the way between the two centres.
-    facing = np.argmax(np.r_[beyond, beyond[:1]][beyond] == own[..., None], 2)
-    other_height = np.r_[height, np.ones((1, 4))][beyond, facing]
-    narrowest = np.where((height > 0) & (other_height > 0), power[:, None] - height**2, 1)
-    passable = trapped[own] & np.append(power > 0, True)[beyond] & (narrowest > 0)
-    inner = passable & trapped[beyond]
-    label = connected_components(_graph(own[inner], beyond[inner], outside), directed=False)[1]
-    mouths = set(label[(passable & ~inner).any(1)].tolist())
-
     rows = np.flatnonzero(trapped)
-    rows = rows[np.argsort(label[rows], kind="stable")]
-    found, free = [], np.zeros(outside)
-    free[rows] = _free_volumes(np.sort(vertices[rows]), points, radius)
-    for cells in np.split(rows, np.flatnonzero(np.diff(label[rows])) + 1) if len(rows) else []:
-        volume = float(free[cells].sum())
-        lining = np.unique(vertices[cells])
-        found.append(Pocket(label[cells[0]] in mouths, volume, lining, corners[cells] + origin))
+    entry, face = np.nonzero(np.append(power > 0, True)[beyond[rows]])
+    own, other = rows[entry], beyond[rows[entry], face]
+    neighbour = np.minimum(other, outside - 1)
+    facing = np.argmax(beyond[neighbour] == own[:, None], 1)
+    is_between = (height[own, face] > 0) & ((other == outside) | (height[neighbour, facing] > 0))
+    passable = ~is_between | (power[own] > height[own, face] ** 2)
+    inner = passable & trapped[other]
+    label = connected_components(_graph(own[inner], other[inner], outside), directed=False)[1]
+    mouths = set(label[own[passable & ~inner]].tolist())
+
+    vertices, label = vertices[rows], label[rows]
+    free, found = _free_volumes(np.sort(vertices), points, radius), []
+    for cells in group_rows(label) if len(rows) else []:
+        volume, lining = float(free[cells].sum()), np.unique(vertices[cells])
+        corners = points[vertices[cells]] + origin
+        found.append(Pocket(label[cells[0]] in mouths, volume, lining, corners))
     return sorted(found, key=lambda pocket: -pocket.volume)
+
+
+def _centres(corners: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of each tetrahedron's point of equal power: that power, and its height over each face.
+
+    A face is numbered as the corner opposite it, and a negative height is beyond it.
+    """
+    edges = corners[:, 1:] - corners[:, :1]
+    inverse = np.linalg.inv(edges)
+    lift = (dot(edges, edges) + weight[:, :1] - weight[:, 1:]) / 2
+    centre = np.einsum("nij,nj->ni", inverse, lift)  # from the first corner
+    normals = np.concatenate([-inverse.sum(2)[:, None], inverse.transpose(0, 2, 1)], 1)
+    height = (dot(normals, centre[:, None]) + [1, 0, 0, 0]) / norm(normals)
+    return dot(centre, centre) - weight[:, 0], height
 
 
 def _triangulate(points: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -117,11 +132,14 @@ def _free_volumes(vertices: np.ndarray, points: np.ndarray, radius: np.ndarray) 
     """The volume of each tetrahedron outside all spheres, from points that turn with it."""
     corners = points[vertices]
     volume = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])) / 6
-    counts = np.ceil(SAMPLES_PER_VOLUME * volume).astype(np.intp) + 2
-    cell = np.repeat(np.arange(len(counts)), counts)
-    serial = np.arange(len(cell)) - (np.cumsum(counts) - counts - vertices.sum(1))[cell]
-    shares = np.diff(np.sort(serial[:, None] * _GOLDEN_STEPS % 1), prepend=0, append=1)
-    samples = np.einsum("ni,nij->nj", shares, corners[cell])
-    distance, atom = cKDTree(points).query(samples, 3, distance_upper_bound=radius.max())
-    is_free = (distance > np.append(radius, 0)[atom]).all(1)
-    return volume * np.bincount(cell, is_free, len(counts)) / counts
+    counts = np.minimum(np.ceil(SAMPLES_PER_VOLUME * volume).astype(np.intp) + 2, MOST_SAMPLES)
+    tree, reach = cKDTree(points), np.append(radius, 0)
+    for rows in group_rows(np.cumsum(counts) // _SAMPLE_BATCH):
+        count = counts[rows]
+        cell = np.repeat(np.arange(len(rows)), count)
+        serial = np.arange(len(cell)) - (np.cumsum(count) - count - vertices[rows].sum(1))[cell]
+        shares = np.diff(np.sort(serial[:, None] * _GOLDEN_STEPS % 1), prepend=0, append=1)
+        samples = np.einsum("ni,nij->nj", shares, corners[rows[cell]])
+        distance, atom = tree.query(samples, 3, distance_upper_bound=radius.max())
+        volume[rows] *= np.bincount(cell, (distance > reach[atom]).all(1), len(rows)) / count
+    return volume
