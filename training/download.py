@@ -12,9 +12,8 @@ import numpy as np
 import pynmrstar
 from tqdm import tqdm
 
+from flexcore.analysis.loading import Request, read_file
 from flexcore.errors import FlexError, MissingPackages
-from flexcore.experiment.matching import match
-from flexcore.experiment.readers import read_measurements
 from flexcore.files import read_text, replacing
 from flexcore.io.structures import StructureFile, read_structure
 from flexcore.profiles.quantities import S2
@@ -112,7 +111,7 @@ class Downloader:
         star = self.data / "s2" / "raw" / f"{entry}_3.str"
         fetch(f"{self.bmrb}/{entry}/{star.name}", star, _check_star)
         own = structure.ids.chain == row["chain"]
-        profile = match(read_measurements(star, row["list"]), structure, own, S2)
+        profile = read_file(star, Request(row["list"], quantity=S2.key)).onto(structure, own)[0]
         profile = profile.take(np.isfinite(profile.values))
         errors = profile.columns().get("uncertainty", np.full(len(profile), np.nan))
         ids, headings = profile.ids, ("chain", "resi", "resn", "s2", "s2_err")

@@ -13,11 +13,16 @@ from ..structure import Structure
 from ..structure.chemistry import UNKNOWN, letters_of
 from ..structure.residues import split_resi
 from ..structure.sequences import LARGEST_ALIGNMENT, align
-from .records import Record
+from .records import Measurements
 
 LEAST_AGREEMENT = 0.9  # leaves room for a few point mutations
 FEWEST_TO_SHIFT = 6
 LONGEST_GAP = 100
+# Without residue names, these tell another protein's table.
+MOST_PAST_ENDS = 0.25  # of the values; a structure often lacks the sample's tails
+WHOLE_PROTEIN = 50  # so many values from a chain's start should reach...
+LEAST_REACH = 0.7  # ...this far along it
+FEWEST_SKIPS = 3  # a list that skips so many residues is measured, and skips prolines too
 
 
 class Placement(NamedTuple):
@@ -26,11 +31,21 @@ class Placement(NamedTuple):
 
 
 def place_records(
-    structure: Structure, chain: np.ndarray, records: list[Record], offset: int | None
+    structure: Structure,
+    chain: np.ndarray,
+    chosen: np.ndarray,
+    found: Measurements,
+    offset: int | None,
 ) -> Placement:
-    """Where records belong among the rows `chain`. A given `offset` is checked, not searched."""
-    matcher = _Matcher(structure, chain, records)
-    rows, note = matcher.by_name(offset) if matcher.named.any() else matcher.by_number(offset)
+    """Where records, one a residue, belong among the rows `chain`.
+
+    A given `offset` is checked, not searched. `chosen` is true for the selected residues.
+    """
+    matcher = _Matcher(structure, chain, found)
+    if matcher.named.any():
+        rows, note = matcher.by_name(offset)
+    else:
+        rows, note = matcher.by_number(offset, chosen)
     lost = np.count_nonzero(rows < 0)
     note = _sentences(note, f"{lost} value(s) not placed" if lost else "")
     return Placement(rows, f"{matcher.title}: {note}" if note else "")
@@ -41,8 +56,11 @@ def _sentences(*parts: str) -> str:
 
 
 class _Matcher:
-    def __init__(self, structure: Structure, chain: np.ndarray, records: list[Record]) -> None:
+    def __init__(self, structure: Structure, chain: np.ndarray, found: Measurements) -> None:
+        records = found.records
         self.structure, self.chain, self.records = structure, chain, records
+        self.skips_prolines = bool(found.quantity and found.quantity.site == "amide")
+        self.is_saved = bool(found.version)
         self.own = list(map(split_resi, structure.ids.resi[chain]))
         self.theirs = [split_resi(record.resi) for record in records]
         self.letters = letters_of(np.array([record.resn for record in records]))
@@ -55,28 +73,56 @@ class _Matcher:
         row = dict(zip(own or self.own, self.chain.tolist()))
         return np.array([row.get((number + offset, code), -1) for number, code in self.theirs])
 
-    def by_number(self, offset: int | None) -> Placement:
-        """Without names, only prolines, which have no amide, can show a wrong numbering."""
+    def by_number(self, offset: int | None, chosen: np.ndarray) -> Placement:
+        """Without names, only the range of the numbers and the prolines can show a mistake."""
         rows, note = self.shifted(offset or 0), ""
-        if np.count_nonzero(rows >= 0) < self.enough:
-            raise FlexError(
-                f"the file's numbers ({self.records[0].resi} to {self.records[-1].resi}) "
-                f"do not fit {self.title} ({self.own[0][0]} to {self.own[-1][0]}); "
-                "add residue names, or give offset=N"
-            )
-        proline = np.append(self.structure.letters == "P", False)
-        if offset is None and proline[rows].any():
-            numbers, segment = (
-                np.array([n for n, _ in self.own]),
-                self.structure.segment[self.chain],
-            )
-            steps = np.where(np.diff(segment) == 0, 1, np.diff(numbers))
+        if offset is None and self.skips_prolines and self.on_prolines(rows):
+            numbers = np.array([number for number, _ in self.own])
+            steps = np.where(np.diff(self.structure.segment[self.chain]) == 0, 1, np.diff(numbers))
             counted = self.shifted(0, [(n, "") for n in np.cumsum([numbers[0], *steps]).tolist()])
-            if not proline[counted].any() and (counted >= 0).sum() >= (rows >= 0).sum():
+            if not self.on_prolines(counted) and (counted >= 0).sum() >= (rows >= 0).sum():
                 rows, note = counted, "the file counts residues without the structure's skips"
+        theirs, own = [number for number, _ in self.theirs], [number for number, _ in self.own]
+        misfit = (
+            f"the file's numbers ({min(theirs)} to {max(theirs)}) "
+            f"do not fit {self.title} ({min(own)} to {max(own)})"
+        )
+        if np.count_nonzero(rows >= 0) < self.enough:
+            raise FlexError(f"{misfit}; add residue names, or give offset=N")
+        doubt = self.doubt(rows, chosen) if offset is None else ""
+        if doubt:
+            raise FlexError(
+                f"{misfit}: {doubt}. If it is for this protein, add residue names, "
+                "or give offset=N (offset=0 takes the numbers as they are)"
+            )
         return Placement(
             rows, _sentences(note, "the file has no residue names to check its numbers by")
         )
+
+    def on_prolines(self, rows: np.ndarray) -> int:
+        return int(np.count_nonzero(self.structure.letters[rows[rows >= 0]] == "P"))
+
+    def doubt(self, rows: np.ndarray, chosen: np.ndarray) -> str:
+        """Why numbers that land on these rows look like another protein's, if they do."""
+        placed = rows[rows >= 0]
+        span = np.arange(placed.min(), placed.max() + 1)
+        hits, prolines = self.on_prolines(rows), self.on_prolines(span)
+        is_sparse = len(span) - len(placed) >= FEWEST_SKIPS
+        if self.skips_prolines and is_sparse and not self.is_saved:
+            if hits >= min(2, prolines) > 0 and len(placed) >= WHOLE_PROTEIN / 2:
+                return f"{hits} value(s) fall on prolines, which have no amide"
+            by_chance = (1 - len(placed) / len(span)) ** prolines
+            if not hits and by_chance < 0.01:
+                return ""
+        own = [number for number, _ in self.own]
+        past_ends = sum(not min(own) <= number <= max(own) for number, _ in self.theirs)
+        if past_ends > max(MOST_PAST_ENDS * len(rows), 2):
+            return f"{past_ends} of {len(rows)} values lie past its ends"
+        selected = self.chain[chosen[self.chain]]
+        looks_whole = len(rows) >= WHOLE_PROTEIN and span[0] - self.chain[0] < 10
+        if looks_whole and len(span) < LEAST_REACH * len(selected) and not self.is_saved:
+            return f"they reach over only {len(span)} of its {len(selected)} residues"
+        return ""
 
     def agreement(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which records lie on a residue of their type, and which on another."""

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,20 @@ from ..experiment.readers.saved import FORMAT_VERSION
 from ..experiment.spreadsheets import guarded
 from ..files import replacing
 from ..profiles.profile import Profile, repeated
+from ..structure.chemistry import LETTERS
+
+
+def _decimals(values: np.ndarray) -> int:
+    """Four, or as many as leave the largest value three digits."""
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
+    return min(max(4, 2 - math.floor(math.log10(largest))), 30) if largest else 4
+
+
+def _meaning(profile: Profile) -> dict[str, str]:
+    """What it takes to rebuild a quantity that the table lacks."""
+    quantity = profile.quantity
+    direction = str(int(quantity.high_is_flexible))
+    return {"label": quantity.name, "unit": quantity.unit, "high_is_flexible": direction}
 
 
 def _numbers(profile: Profile) -> dict[str, list[Any]]:
@@ -29,8 +44,10 @@ def _numbers(profile: Profile) -> dict[str, list[Any]]:
         "spread": profile.spread,
     }
     missing = np.full(len(profile), np.nan)
+    decimals = _decimals(profile.values)
     rounded = {
-        k: (missing if v is None else v.astype(float).round(4) + 0.0) for k, v in columns.items()
+        name: missing if column is None else column.astype(float).round(decimals) + 0.0
+        for name, column in columns.items()
     }
     return {k: [x if math.isfinite(x) else None for x in v.tolist()] for k, v in rounded.items()}
 
@@ -52,6 +69,7 @@ def _delimited(profile: Profile, delimiter: str) -> str:
         "model": profile.models,
         "version": repeated(profile.version, len(profile)),
         "origin": profile.origins,
+        **{name: repeated(text, len(profile)) for name, text in _meaning(profile).items()},
     }
     columns = {
         **{name: _guarded_column(column) for name, column in _labels(profile).items()},
@@ -76,6 +94,8 @@ def _json(profile: Profile) -> str:
     document = {
         "format": FORMAT_VERSION,
         "quantity": profile.quantity.key,
+        "label": profile.quantity.name,
+        "unit": profile.quantity.unit,
         "high_is_flexible": profile.quantity.high_is_flexible,
         "model": profile.model,
         "origin": profile.origin,
@@ -98,20 +118,27 @@ def _attributes(profile: Profile) -> str:
             "an attribute file names residues by chain and number alone, and here these repeat; "
             "select one object or segment, or save as .csv"
         )
-    header = [
+    values = _numbers(profile)["value"]
+    rows = [row for row, value in enumerate(values) if value is not None]
+    letters = np.array(list(LETTERS))[ids.letters()]
+    residues = {(ids.chain[row], ids.resi[row]): letters[row] for row in rows}
+    about = {"quantity": key, **_meaning(profile), "sequence": "".join(residues.values())}
+    lines = [
         f"# pymol-flex {profile.version}",
-        f"# model: {' '.join(profile.model.split())}",
-        f"# origin: {profile.origin}",
-        f"# quantity: {key}",
-        f"attribute: {re.sub('[^a-z0-9]', '_', key)}",
+        *(_comment(name, text) for name, text in about.items()),
+        f"attribute: {re.sub('^(?![a-z])', 'x', re.sub('[^a-z0-9]', '_', key))}",
         f"recipient: {profile.row_name}s",
         "match mode: any",
     ]
-    rows = zip(places, _numbers(profile)["value"])
-    return (
-        "\n".join(header + [f"\t{at}\t{value:.4f}" for at, value in rows if value is not None])
-        + "\n"
-    )
+    decimals = _decimals(profile.values)
+    for (model, origin), run in groupby(rows, lambda r: (profile.models[r], profile.origins[r])):
+        lines += [_comment("model", model), _comment("origin", origin)]
+        lines += [f"\t{places[row]}\t{values[row]:.{decimals}f}" for row in run]
+    return "\n".join(lines) + "\n"
+
+
+def _comment(name: str, text: str) -> str:
+    return " ".join([f"# {name}:", *text.split()])
 
 
 WRITERS: dict[str, Callable[[Profile], str]] = {

@@ -57,16 +57,15 @@ def flex_load(
 
         flex_compare, flex_plot, flex_save
     """
-    from flexcore.analysis.loading import load_onto
-    from flexcore.experiment.readers import read_measurements
+    from flexcore.analysis.loading import Request, read_file
 
     from ..running import paint_each
 
-    found = read_measurements(as_path(file), as_text(list), as_text(column))
     shift = None if offset is None else as_whole(offset, "offset")
+    loaded = read_file(as_path(file), Request(as_text(list), as_text(column), quantity, shift))
     return paint_each(
         "flex_load",
-        lambda t: load_onto(found, t.molecule.structure, t.chosen, quantity, shift),
+        lambda t: loaded.onto(t.molecule.structure, t.chosen)[0],
         selection,
         0,
         "",
