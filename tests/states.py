@@ -5,6 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from flexcore.structure.atoms import Atoms
+from flexcore.structure.boxes import Lattice
+from flexcore.structure.groups import group_mean
 from flexcore.structure.molecule import Molecule
 
 
@@ -36,3 +39,28 @@ def bent(molecule, xyz, row, axis, degrees):
     structure = molecule.structure
     pivot = structure.at_ca(xyz)[row]
     return np.where((structure.owner > row)[:, None], turned(xyz, axis, degrees, pivot), xyz)
+
+
+def of_states(states, **more):
+    return Molecule(len(states), states.__getitem__, **more)
+
+
+def chains_of(molecule, *names):
+    atoms = molecule.atoms
+    return atoms.take(np.flatnonzero(np.isin(atoms.residues.chain, names)[atoms.residue]))
+
+
+def as_one(states):
+    """States as the chains of a single one."""
+    renamed = [
+        replace(atoms, residues=atoms.residues._replace(segi=atoms.residues.segi + str(number)))
+        for number, atoms in enumerate(states)
+    ]
+    return of_states([Atoms.joined(renamed)])
+
+
+def wrapped(xyz, cell, unit=None):
+    """Each atom put into the box, or each group of atoms with one `unit` number, by its centre."""
+    edges = Lattice.of(cell).edges
+    centres = xyz if unit is None else group_mean(unit, xyz, np.ones(len(unit)))[unit]
+    return xyz - np.floor(centres @ np.linalg.inv(edges)) @ edges

@@ -31,6 +31,7 @@ def by_chain(molecule: Molecule, compute: Callable[[Molecule], Profile]) -> Prof
     """
     structure, parts, refusals = molecule.structure, [], []
     first_rows = _rows_of_chains(molecule.atoms, structure, structure.chain)
+    states = molecule.conformers
 
     @lru_cache(_CACHED_ATOMS // len(molecule.atoms.xyz))
     def split(number: int) -> tuple[Atoms, dict[int, np.ndarray]]:
@@ -43,11 +44,14 @@ def by_chain(molecule: Molecule, compute: Callable[[Molecule], Profile]) -> Prof
 
     def alone(chain: int) -> Molecule:
         def read(number: int) -> Atoms:
-            atoms, rows = split(number)
+            atoms, rows = split(states[number])
             return _compact(atoms.take(rows.get(chain, np.empty(0, np.intp))))
 
         raw_b = None if molecule.raw_b is None else molecule.raw_b[first_rows[chain]]
-        return Molecule(molecule.count, read, raw_b, molecule.crystal)
+        numbers = [molecule.numbers[state] for state in states]
+        return Molecule(
+            len(states), read, raw_b, molecule.crystal, numbers=numbers, may_be_copies=False
+        )
 
     for chain in first_rows:
         try:

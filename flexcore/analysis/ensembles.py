@@ -58,10 +58,19 @@ def measure_ensemble(molecule: Molecule, quantity: str, fit: np.ndarray | None =
     key = quantity.strip().lower()
     if key not in MEASURES:
         raise FlexError(f"unknown quantity {quantity!r}; choose {' or '.join(MEASURES)}")
-    if molecule.count < 2:
+    joined, structure = molecule.joined, molecule.structure
+    if molecule.copies and joined.count < 2:
+        raise FlexError(
+            f"the {molecule.count} states are the copies of one assembly, not its conformers, so "
+            "they show no motion; predict it, or load an ensemble or a trajectory"
+        )
+    if joined.count < 2:
         raise FlexError("one state has no motion to measure; load an ensemble or a trajectory")
-    values, rmsf, how = MEASURES[key](molecule, fit)
-    note = f"measured over {molecule.count} states{how}; median RMSF {np.median(rmsf):.2f} Å"
-    structure = molecule.structure
+    values, rmsf, how = MEASURES[key](joined, None if fit is None else molecule.unfolded(fit))
+    states = f"{joined.count} states"
+    if molecule.copies:
+        states = f"{joined.count} conformers of an assembly of {len(molecule.copies)} copies"
+    note = f"measured over {states}{how}; median RMSF {np.median(rmsf):.2f} Å"
+    values = molecule.folded(values)
     profile = Profile.of(structure, values, QUANTITIES[key], origins.ENSEMBLE, origins.ENSEMBLE)
     return profile.noting(*structure.notes, note)

@@ -7,12 +7,14 @@ import numpy as np
 from ..errors import FlexError
 from ..models import MODELS
 from ..models.estimation import estimate
-from ..models.model import Model, Options
+from ..models.model import Estimate, Model, Options
 from ..profiles import origins
 from ..profiles.profile import Profile, repeated
 from ..profiles.quantities import Quantity
 from ..structure import sequences
+from ..structure.assembly import Assembly, fold
 from ..structure.chemistry import THREE_LETTERS
+from ..structure.groups import row_numbers
 from ..structure.molecule import Molecule
 from ..structure.residues import ResidueIds
 from .scaling import in_square_angstroms
@@ -23,7 +25,10 @@ _DEFAULTS = Options()
 def predict(model: Model, molecule: Molecule, options: Options = _DEFAULTS) -> Profile:
     """A model's values for every residue of a molecule, or for the atoms that it predicts."""
     _check_options(model, options)
-    found = estimate(model, molecule, options)
+    if molecule.copies and model.from_molecule:
+        found = _folded(estimate(model, molecule.joined, options), molecule, molecule.copies)
+    else:
+        found = estimate(model, molecule, options)
     profile = Profile.of(
         molecule.structure,
         found.values,
@@ -62,6 +67,23 @@ def predict_letters(model: Model, text: str, name: str, options: Options = _DEFA
         segment=np.zeros(size, np.intp),
         uncertainty=found.uncertainty,
     )
+
+
+def _folded(found: Estimate, molecule: Molecule, copies: Assembly) -> Estimate:
+    """An estimate for a whole assembly, as each residue's or atom's mean over its copies."""
+    joined, distinct, atoms = molecule.joined.structure, molecule.structure, None
+    if found.atoms is None:
+        rows, size = copies.residue_rows(joined, distinct), len(distinct)
+    else:
+        copied = copies.atom_rows(joined, distinct)[found.atoms]
+        atoms = distinct.protein_atoms[np.isin(distinct.protein_atoms, copied)]
+        rows, size = row_numbers(atoms, len(distinct.xyz))[copied], len(atoms)
+    band, spread = (
+        None if column is None else fold(column, rows, size)
+        for column in (found.uncertainty, found.spread)
+    )
+    values = fold(found.values, rows, size)
+    return found._replace(values=values, uncertainty=band, spread=spread, atoms=atoms)
 
 
 def _quantity_of(model: Model) -> Quantity:

@@ -13,6 +13,7 @@ import numpy as np
 from ..errors import FlexError, require
 from ..files import read_bytes, split_name
 from ..structure.atoms import MAX_ATOMS, Atoms, check_size
+from ..structure.boxes import Cell, periodic_box
 from ..structure.build import build_structure
 from ..structure.chemistry import residue_type
 from ..structure.crystal import Crystal, space_group_setting
@@ -35,10 +36,17 @@ _STAND_IN_COLUMNS = {
 
 @dataclass(frozen=True)
 class StructureFile:
-    """A file's models. `parsed` is a `gemmi.Structure`."""
+    """A file's models.
+
+    Attributes
+    ----------
+    parsed : a `gemmi.Structure`
+    cell_records : the CRYST1 lines, of which a trajectory has one for each model
+    """
 
     name: str
     parsed: Any
+    cell_records: tuple[bytes, ...] = ()
 
     @cached_property
     def flat(self) -> Any:
@@ -95,7 +103,22 @@ class StructureFile:
             raise FlexError(f"there is no state {state}; {self.name} has {len(self)}")
         first = max(state - 1, 0)
         count = 1 if state else len(self)
-        return Molecule(count, lambda i: self.atoms(first + i), self.b(first), self.crystal)
+        return Molecule(
+            count,
+            lambda i: self.atoms(first + i),
+            self.b(first),
+            self.crystal,
+            box=lambda i: self.box(first + i),
+            numbers=range(first + 1, first + count + 1),
+            state_b=lambda i: self.b(first + i),
+        )
+
+    def box(self, model: int) -> Cell | None:
+        """A model's periodic box, counting models from 0; None if the cell cannot be one."""
+        header = self.parsed
+        if len(self.cell_records) == len(self) > 1:
+            header = _gemmi().read_pdb_string(self.cell_records[model])
+        return periodic_box(header.cell.parameters, header.spacegroup_hm)
 
     def crystal(self) -> Crystal:
         """The lattice, in the frame of any SCALE records and with any MTRIX copies."""
@@ -135,7 +158,8 @@ def parse_structure(data: bytes, name: str, path: str = "") -> StructureFile:
         raise FlexError(f"cannot read {path or name} as PDB or mmCIF: {error}") from error
     if not len(parsed) or not parsed[0].count_atom_sites():
         raise FlexError(f"{path or name} has no atoms; give a PDB or mmCIF file")
-    return StructureFile(name, parsed)
+    cells = re.findall(rb"\n(CRYST1.*)", b"\n" + data) if len(parsed) > 1 else []
+    return StructureFile(name, parsed, tuple(cells))
 
 
 def _parse(data: bytes) -> Any:

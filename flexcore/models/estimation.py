@@ -70,7 +70,7 @@ def where_known(
 
 
 def _view(molecule: Molecule, level: int) -> Molecule:
-    return View(molecule, lambda number: at_level(molecule.state(number), level))
+    return View(molecule, lambda structure: at_level(structure, level))
 
 
 def _by_level(model: Model, molecule: Molecule, options: Options) -> Estimate:

@@ -10,9 +10,10 @@ from scipy.spatial import cKDTree
 from ..errors import FlexError
 from . import chemistry, connectivity
 from .atoms import Atoms, check_size
-from .groups import encode, group_any, occurrence
+from .groups import encode, group_any, occurrence, row_numbers
 from .protein import CA, C, N, Structure
 from .residues import ResidueIds
+from .vectors import coincident
 
 FARTHEST = 1e5  # Å; past this, single precision no longer holds a bond length
 _ROLES = {"N": 0, "CA": 1, "C": 2, "O": 3, "OXT": 4}
@@ -64,7 +65,7 @@ def build_structure(atoms: Atoms) -> Structure:
     order = _chain_order(atoms, labels, found.ca, slots)
 
     residues, slots = atoms.residue[found.ca[order.entries]], slots[order.entries]
-    owner = _new_rows(order.entries, len(found.ca))[owner]
+    owner = row_numbers(order.entries, len(found.ca))[owner]
     source = np.flatnonzero(found.kept)
     letter, is_terminal = labels.letter[residues], slots[:, _OXT] >= 0
     structure = Structure(
@@ -76,7 +77,7 @@ def build_structure(atoms: Atoms) -> Structure:
         owner=owner,
         ids=atoms.residues.take(residues),
         letter=np.where(letter < 0, chemistry.UNKNOWN, letter),
-        backbone_atoms=_new_rows(source, len(atoms.xyz))[slots[:, :_OXT]],
+        backbone_atoms=row_numbers(source, len(atoms.xyz))[slots[:, :_OXT]],
         following=order.following,
         segment=order.segment,
         chain=connectivity.chains(
@@ -92,13 +93,6 @@ def build_structure(atoms: Atoms) -> Structure:
 def is_placed(xyz: np.ndarray) -> np.ndarray:
     """Which atoms have usable coordinates; `xyz` has shape (atoms, 3), in Å."""
     return np.abs(xyz) @ np.ones(3) < FARTHEST
-
-
-def _new_rows(kept: np.ndarray, size: int) -> np.ndarray:
-    """Each old row's place among the `kept` ones, or -1. The row -1 also leads to -1."""
-    rows = np.full(size + 1, -1)
-    rows[kept] = np.arange(len(kept))
-    return rows
 
 
 def _read_labels(ids: ResidueIds) -> _Labels:
@@ -121,7 +115,7 @@ def _sort_atoms(atoms: Atoms, labels: _Labels) -> _Sorted:
     kept = heavy & placed & first_location & ~labels.ignored[residue]
 
     ca = np.flatnonzero(kept & (role == CA) & amino[residue])
-    piled = _coincident(atoms.xyz[ca])
+    piled = coincident(atoms.xyz[ca])
     kept &= ~group_any(residue[ca], piled, size)[residue]
     ca = ca[kept[ca]]
     if not len(ca):
@@ -150,7 +144,7 @@ def _chain_order(atoms: Atoms, labels: _Labels, ca: np.ndarray, slots: np.ndarra
     entries = entries[(linked | ~free)[entries]]
     if not len(entries):
         raise FlexError(_why_no_protein(atoms, placed=True, piled=False, amino=False))
-    following = _new_rows(entries, len(ca))[following[entries]]
+    following = row_numbers(entries, len(ca))[following[entries]]
     return _Order(entries, following, np.cumsum(place[entries] == 0) - 1)
 
 
@@ -181,12 +175,6 @@ def _first_location(atoms: Atoms, site: np.ndarray) -> np.ndarray:
     first = np.full(len(site), np.iinfo(np.intp).max)
     np.minimum.at(first, site[atoms.residue[rows]], alt[rows])
     return alt <= first[site][atoms.residue]
-
-
-def _coincident(ca: np.ndarray) -> np.ndarray:
-    """C-alphas that share a position, as placeholders for unbuilt residues do."""
-    _, key, counts = np.unique(ca @ [1, np.pi, np.e], return_inverse=True, return_counts=True)
-    return counts[key] > 1
 
 
 def _owners(atoms: Atoms, found: _Sorted, site: np.ndarray) -> np.ndarray:

@@ -70,3 +70,10 @@ def find_rows(own: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     rows = first[inverse[len(own) :]]
     return np.where(rows < len(own), rows, -1)
+
+
+def row_numbers(kept: np.ndarray, size: int) -> np.ndarray:
+    """Each of `size` rows' place among the `kept` ones, or -1. The row -1 also leads to -1."""
+    rows = np.full(size + 1, -1)
+    rows[kept] = np.arange(len(kept))
+    return rows

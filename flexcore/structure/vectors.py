@@ -25,3 +25,9 @@ def best_rotation(covariance: np.ndarray) -> np.ndarray:
     u, _, vt = np.linalg.svd(covariance)
     u[..., 2] *= np.sign(np.linalg.det(u @ vt))[..., None]
     return u @ vt
+
+
+def coincident(xyz: np.ndarray) -> np.ndarray:
+    """Which points, shape (n, 3), lie exactly on another, as placeholders for unbuilt atoms do."""
+    _, key, counts = np.unique(xyz @ [1, np.pi, np.e], return_inverse=True, return_counts=True)
+    return counts[key] > 1
