@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from pathlib import Path
 
 from ..errors import FlexError
@@ -43,6 +44,13 @@ def parser() -> argparse.ArgumentParser:
         default="auto",
         help="0 ignores a predicted model's confidence, 1 insists that the B column holds it",
     )
+    add(
+        "--context",
+        type=str.lower,
+        choices=["file", "chain"],
+        default="file",
+        help="a residue's surroundings: the whole file (default), or its chain alone",
+    )
     add("--state", type=int, default=0, help="one model of each file (default: all)")
     add("--weights", default="", metavar="FOLDER", help="a copy of ESM-2, for --model esm")
 
@@ -62,6 +70,13 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def in_shell_words(message: str) -> str:
+    """A message with the commands' arguments, such as context=chain, spelt as options."""
+    message = re.sub(r"\b(crystal|scale|atoms)=1\b", r"--\1", message)
+    message = re.sub(r"\b(crystal|scale|atoms)=0\b", r"no --\1", message)
+    return re.sub(r"\b(context|model|plddt|site|state|weights)=(?=\w)", r"--\1 ", message)
+
+
 def settings_of(args: argparse.Namespace) -> Settings:
     """What parsed arguments ask for."""
     if args.jobs < 1:
@@ -75,6 +90,7 @@ def settings_of(args: argparse.Namespace) -> Settings:
         model=args.model or "",
         site=args.site or "",
         atoms=args.atoms,
+        by_chain=args.context == "chain",
         state=args.state,
         format=args.format,
         options=Options(

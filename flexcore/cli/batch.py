@@ -9,7 +9,7 @@ from contextlib import closing
 
 from ..errors import FlexError, require
 from ..version import __version__
-from .arguments import settings_of
+from .arguments import in_shell_words, settings_of
 from .folder import OutputFolder, locked
 from .jobs import Job, Outcome
 from .planning import find_inputs, plan
@@ -34,7 +34,7 @@ def predict_files(args: argparse.Namespace) -> int:
                 error = _keep(job, outcome, out)
                 failed += bool(error)
                 for line in [f"failed: {error}"] if error else outcome.notes:
-                    say(f"{job.source}: {line}")
+                    say(f"{job.source}: {in_shell_words(line)}")
 
     for version, count in Counter(entry.version for entry in done).items():
         if version != __version__:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from ..analysis.context import by_chain, partners_note
 from ..analysis.prediction import predict
 from ..api import predict_fasta
 from ..errors import FlexError
@@ -12,6 +15,7 @@ from ..files import read_bytes
 from ..io import painting, structures
 from ..io.saving import WRITERS
 from ..profiles.profile import Profile, join
+from ..structure.molecule import Molecule
 from .settings import Settings, is_fasta
 
 FORMATS = [suffix.lstrip(".") for suffix in (*WRITERS, *painting.SUFFIXES)]
@@ -60,12 +64,22 @@ def _from_structure(job: Job) -> Outcome:
     settings, suffix = job.settings, job.output.suffix
     file = structures.read_structure(job.source)
     molecule = file.molecule(settings.state)
-    profile = predict(settings.model_for(job.source), molecule, settings.options)
+    profile = _predicted(job, molecule)
     if suffix in WRITERS:
         return _as_table(profile, suffix)
     text = read_bytes(job.source, structures.MAX_BYTES)
     content = painting.painted(text, file, molecule, settings.state, profile, suffix)
     return Outcome(content, profile.notes)
+
+
+def _predicted(job: Job, molecule: Molecule) -> Profile:
+    model, options = job.settings.model_for(job.source), job.settings.options
+    if job.settings.by_chain:
+        return by_chain(molecule, lambda chain: predict(model, chain, options))
+    profile = predict(model, molecule, options)
+    if model.from_sequence:
+        return profile
+    return profile.noting(*partners_note(molecule, np.arange(len(molecule.structure))))
 
 
 def _as_table(profile: Profile, suffix: str) -> Outcome:

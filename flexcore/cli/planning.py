@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FlexError
-from ..files import split_name
-from ..io import structures
+from ..io.structures import is_structure_name
 from .folder import OutputFolder
 from .jobs import Job
 from .ledger import Entry, stamp_of
@@ -38,7 +37,7 @@ def find_inputs(paths: Sequence[Path], out: Path) -> dict[Path, Path]:
 def _search(folder: Path, out: Path) -> Iterator[Path]:
     """The structures and sequences under a folder, but for hidden ones and any in `out`."""
     for found in sorted(folder.rglob("*")):
-        is_input = is_fasta(found) or split_name(found)[1] in structures.SUFFIXES
+        is_input = is_fasta(found) or is_structure_name(found)
         is_hidden = any(part.startswith(".") for part in found.relative_to(folder).parts)
         is_in_out = folder in out.parents and out in found.parents
         if is_input and not (is_hidden or is_in_out or found.is_dir()):

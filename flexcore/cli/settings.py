@@ -30,6 +30,7 @@ class Settings(NamedTuple):
     model: str = ""
     site: str = ""
     atoms: bool = False
+    by_chain: bool = False
     state: int = 0
     format: str = "csv"
     options: Options = Options()
@@ -67,6 +68,7 @@ class Settings(NamedTuple):
             "scaled": self.options.scale,
             "with-plddt": self.options.plddt is True,
             "no-plddt": self.options.plddt is False,
+            "chain": self.by_chain,
             f"state{self.state}": self.state != 0,
         }
         words = [word for word in applies if applies[word]]

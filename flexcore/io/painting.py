@@ -7,25 +7,19 @@ from typing import Union
 
 import numpy as np
 
-from ..errors import require
+from ..errors import FlexError
 from ..profiles.profile import Profile
-from ..structure import Structure
 from ..structure.molecule import Molecule
 from .cif_text import CifText
 from .conversion import as_cif, as_pdb
 from .pdb_text import PdbText
-from .structures import StructureFile
+from .structures import StructureFile, parse_structure
 
 Text = Union[PdbText, CifText]
 _FORMATS: dict[str, type[Text]] = {".pdb": PdbText, ".cif": CifText}
 SUFFIXES = tuple(_FORMATS)
 _LABEL = "pymol-flex "
 _DIGITS = 6  # that a PDB file's B column holds
-
-
-def parse_structure(data: bytes, name: str) -> StructureFile:
-    gemmi = require("gemmi", "")
-    return StructureFile(name, gemmi.read_structure_string(data, False, gemmi.CoorFormat.Detect))
 
 
 def painted(
@@ -51,7 +45,7 @@ def painted(
     form = _FORMATS[suffix]
     records = form(form(text).marked(_LABEL, remark))
 
-    values = np.concatenate([_on_atoms(profile, molecule.state(n)) for n in range(molecule.count)])
+    values = np.concatenate([_on_atoms(profile, molecule, n) for n in range(molecule.count)])
     first = file.rows(state - 1).start if state else 0
     by_record = np.full(len(records), np.nan)
     by_record[_record_of_each_atom(records)[first : first + len(values)]] = values
@@ -60,8 +54,12 @@ def painted(
     )
 
 
-def _on_atoms(profile: Profile, structure: Structure) -> np.ndarray:
-    """The value of each of a structure's raw atoms, or NaN."""
+def _on_atoms(profile: Profile, molecule: Molecule, state: int) -> np.ndarray:
+    """The value of each raw atom of a state, counting from 0; NaN where there is none."""
+    try:
+        structure = molecule.state(state)
+    except FlexError:  # a model of an assembly may hold only DNA
+        return np.full(len(molecule.read(state).xyz), np.nan)
     if profile.atom is None:
         return np.append(profile.on(structure.ids).values, np.nan)[structure.owner]
     values, atoms = np.full(len(structure.owner), np.nan), structure.protein_atoms

@@ -2,13 +2,13 @@
 
 import gzip
 
-import gemmi
 import numpy as np
 import pytest
 
 import flexcore
 from flexcore.cli.main import main
 from flexcore.io import painting
+from flexcore.io.structures import parse_structure
 from tests.support import CASES, pdb_bytes
 
 HELIX = (CASES / "helix.pdb").read_bytes()
@@ -32,7 +32,7 @@ def write(tmp_path, capsys):
 
 
 def parsed(content):
-    return gemmi.read_structure_string(content, False, gemmi.CoorFormat.Detect)
+    return parse_structure(content, "").parsed
 
 
 def as_cif(content):
@@ -141,18 +141,20 @@ def test_anisotropic_b_is_dropped_from_mmcif(write, table):
 
 
 def test_an_mmcif_file_without_b_gets_the_column(write):
-    document = gemmi.cif.read_string(as_cif(HELIX))
-    document[0].find_values("_atom_site.B_iso_or_equiv").erase()
-    assert b_by_residue(write(document.as_string().encode(), "bare.cif", "cif")) == helix_s2()
+    source = (CASES / "no-alt-id.cif").read_bytes()
+    written = write(source, "bare.cif", "cif")
+    assert b_by_residue(written) == helix_s2()
+    assert b"ATOM 1 N N SER A 1 1.618 1.139 -15.291 A 0." in written
 
 
 def test_each_format_is_converted_to_the_other(write):
     assert b_by_residue(write(as_cif(HELIX), "helix.cif", "pdb")) == helix_s2()
     written = write(b"".join(ATOMS) + WATER, "helix.pdb", "cif")
     assert b_by_residue(written) == helix_s2()
+    assert parsed(written)[0][-1][-1].name == "TIP3"
 
 
-@pytest.mark.parametrize("chain", ["AB", "AAA"])
+@pytest.mark.parametrize("chain", ["AB", "AAA", "LongChain1"])
 def test_a_chain_id_that_a_pdb_file_cannot_hold_is_refused(write, chain):
     structure = parsed(as_cif(HELIX))
     structure[0][0].name = chain
