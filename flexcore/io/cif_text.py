@@ -56,13 +56,21 @@ class CifText:
 
     def marked(self, label: str, remark: str) -> bytes:
         """The text without anisotropic B, and with a comment in place of any with that label."""
-        cuts = [(*self._span(item), b"") for item in self._block if _is_anisotropic(item)]
+        cuts = [(*self._span(item), b"") for item in self._items("_atom_site_anisotrop.")]
         start = b"# " + label.encode()
         text = re.sub(rb"(?m)^%b.*\n" % re.escape(start), b"", self._edited(cuts))
         heading = re.search(rb"(?im)^[ \t]*data_.*?(\r?\n)", text)
         assert heading
         comment = start + remark.encode() + heading[1]
         return text[: heading.end()] + comment + text[heading.end() :]
+
+    def _items(self, category: str) -> list[Any]:
+        """A category's loop, or its pairs if it has one row."""
+        table = self._block.find_mmcif_category(category)
+        tags = [tag.lower() for tag in table.tags]
+        if table.loop is not None:
+            return [self._block.find_loop_item(tags[0])]
+        return [self._block.find_pair_item(tag) for tag in tags]
 
     def _rows(self, start: int, column: int) -> Iterator[re.Match[bytes]]:
         """Each atom record from `start` on, with the group "cell" at a column."""
@@ -110,8 +118,3 @@ class CifText:
 
 def _values(count: int) -> bytes:
     return rb"(?:%b%b){%d}" % (_GAP, _VALUE, count)
-
-
-def _is_anisotropic(item: Any) -> bool:
-    tags = item.loop.tags if item.loop is not None else item.pair or [""]
-    return tags[0].lower().startswith("_atom_site_anisotrop.")

@@ -135,7 +135,7 @@ def test_an_mmcif_file_changes_only_in_b(write):
     ],
 )
 def test_anisotropic_b_is_dropped_from_mmcif(write, table):
-    source, after = as_cif(HELIX), b"_own.tag 'kept too'\n"
+    source, after = as_cif(HELIX), b"_own.tag 'caf\xe9 kept'\n"
     written = write(source + table + after, "helix.cif", "cif")
     assert without_b_in_cif(written) == without_b_in_cif(source + after)
 
