@@ -21,6 +21,8 @@ OVERLAP = 2.2  # Å; heavy atoms of two molecules come no nearer
 EXACT = 0.03  # Å of RMSD between copies made by an operator; coordinates are rounded
 ALIKE = 1.5  # Å of RMSD between copies that were refined one by one
 _SAME_PLACE = 3.0  # Å; copies lie farther apart, even in a fibril
+_MOSTLY_APART = 0.25  # the largest share of a copy's atoms that may lie inside another
+_INTERFACE = 30  # atoms in contact; with fewer, two poses may have met by chance
 _MOST_REFINED = 60  # copies; the largest point group
 
 
@@ -143,7 +145,7 @@ def _overlap(first: _Body, second: _Body) -> bool:
     smaller, larger = sorted((first, second), key=lambda body: len(body.xyz))
     sample = smaller.xyz[:: len(smaller.xyz) // 200 + 1]
     gaps = _gaps(sample, larger.xyz, _overlap_within(larger))
-    return bool(np.isfinite(gaps).mean() > 0.25)
+    return bool(np.isfinite(gaps).mean() > _MOSTLY_APART)
 
 
 def _is_trace(body: _Body) -> bool:
@@ -171,26 +173,37 @@ def _in_bounds(points: np.ndarray, others: np.ndarray, reach: float) -> np.ndarr
 
 
 def _packs(bodies: list[_Body], must_touch: set[int], is_symmetric: bool) -> bool:
-    """Whether no body runs into another, and those numbered in `must_touch` touch one.
+    """Whether the bodies meet at real interfaces, as nearly all of those in `must_touch` must.
 
-    Symmetry is no accident, so it excuses the clashes of a roughly built assembly.
+    Deposited assemblies have a few clashes, and bonds between copies. Symmetry is no accident,
+    so it excuses more.
     """
+    clashes, contacts = np.zeros((2, len(bodies)))
+    for first, second, gaps in _meetings(bodies):
+        body = bodies[first]
+        # Ligands may lie on a symmetry axis.
+        inside = np.count_nonzero((gaps < _overlap_within(body)) & body.is_protein)
+        if inside > _MOSTLY_APART * len(gaps):
+            return False
+        clashes[[first, second]] += inside
+        contacts[[first, second]] += np.count_nonzero(np.isfinite(gaps))
+    if np.count_nonzero(contacts[sorted(must_touch)]) < 0.8 * len(must_touch):
+        return False
+    if is_symmetric:
+        return True
+    interface = min(_INTERFACE, 0.08 * len(bodies[0].xyz)) if must_touch else 0
+    return bool(contacts.mean() >= interface and clashes.sum() <= 0.1 * contacts.sum())
+
+
+def _meetings(bodies: list[_Body]) -> Iterator[tuple[int, int, np.ndarray]]:
+    """Each two bodies that lie close, and the gaps from the first's atoms to the second."""
     reach = TRACE_CONTACT if any(map(_is_trace, bodies)) else CONTACT
     low = np.array([body.xyz.min(0) for body in bodies])
     high = np.array([body.xyz.max(0) for body in bodies])
-    touching: set[int] = set()
-    for number, body in enumerate(bodies):
-        near = ((low < high[number] + reach) & (high > low[number] - reach)).all(1)
-        for other in np.flatnonzero(near[:number]):
-            gaps = _gaps(body.xyz, bodies[other].xyz, reach)
-            # Ligands may lie on a symmetry axis.
-            clashes = np.count_nonzero((gaps < _overlap_within(body)) & body.is_protein)
-            contacts = np.count_nonzero(np.isfinite(gaps))
-            if clashes > (0.25 * len(gaps) if is_symmetric else 0.1 * contacts):
-                return False
-            if contacts >= (1 if is_symmetric else 5):
-                touching |= {number, int(other)}
-    return must_touch <= touching
+    for first, body in enumerate(bodies):
+        near = ((low < high[first] + reach) & (high > low[first] - reach)).all(1)
+        for second in np.flatnonzero(near[:first]).tolist():
+            yield first, second, _gaps(body.xyz, bodies[second].xyz, reach)
 
 
 class _Bodies:

@@ -149,3 +149,11 @@ def test_copies_with_a_stretch_of_bare_backbone():
         for m in (of_states, as_one)
     )
     assert found == pytest.approx(expected.reshape(4, -1).mean(0), abs=1e-4)
+
+
+def test_a_deposited_assembly_with_clashes_and_no_point_symmetry(data):
+    file = flexcore.read_structure(data / "inputs" / "3JQH.cif.gz")
+    atoms, (generator,) = file.atoms(), file.parsed.assemblies[0].generators
+    moves = [operator.transform for operator in generator.operators]
+    frames = [atoms.xyz @ np.array(move.mat.tolist()).T + move.vec.tolist() for move in moves]
+    assert len(of_frames(atoms, frames).copies) == 24
