@@ -3,7 +3,7 @@
 python -m training.relaxation DATA
 
 Each set of DATA/solution/relaxation that has deposited S² is written as a table and loaded as a
-user's would be. Only r within a set is computed.
+user's would be. A set has a caution if its rates or its deposited S² do.
 """
 
 from __future__ import annotations
@@ -32,8 +32,8 @@ _COLUMNS = ["chain", "resi", "resn", "noe", "noe_err", "r1", "r2"]
 _DEPOSITED_AS = {
     "bmr15097": "bmr15097_d6",
     "bmr5548": "bmr5548_1",
-    "bmr4689": "bmr4689_ph7",
-    "bmr4689_2": "bmr4689_ph2.7",
+    "bmr4689": "bmr4689_ph2.7",
+    "bmr4689_2": "bmr4689_ph7",
 }
 
 
@@ -64,6 +64,9 @@ def scores(data: Path) -> Iterator[Score]:
         _by_id(folder / "values.csv.xz"),
         _by_id(data / "solution" / "s2" / "values.csv.xz"),
     )
+    doubtful = {
+        row["entry"] for row in read_rows(data / "s2" / "index.csv") if row["caution"] == "1"
+    }
     with (
         tempfile.TemporaryDirectory() as scratch,
         tarfile.open(folder / "structures.tar.xz") as tar,
@@ -74,9 +77,10 @@ def scores(data: Path) -> Iterator[Score]:
             name = entry["id"]
             if entry["has_deposited_s2"] != "1" or not entry["tau_c_ns"]:
                 continue
-            deposited = more.get(name) or read_rows(
-                data / "s2" / "values" / f"{_DEPOSITED_AS.get(name, name)}.csv"
-            )
+            other = _DEPOSITED_AS.get(name, name)
+            deposited = more.get(name) or read_rows(data / "s2" / "values" / f"{other}.csv")
+            if other in doubtful:
+                entry["caution"] = "1"
             structure, table = Path(scratch, entry["structure"]), Path(scratch, "rates.csv")
             structure.write_bytes(files[entry["structure"]])
             lines = [_COLUMNS, *([row[column] for column in _COLUMNS] for row in rates[name])]

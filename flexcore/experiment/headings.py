@@ -10,9 +10,12 @@ from ..profiles.quantities import QUANTITIES, Quantity, known_quantity, own_quan
 from .units import is_unit
 
 # Shifts are no measure of flexibility, so they are not in the table; S² is derived from them.
-SHIFT = own_quantity("shift", "chemical shift", "ppm")._replace(
+SHIFT = own_quantity("chemical shift", unit="ppm")._replace(
     headings=("shift", "chemicalshift", "chemshift")
 )
+# The atoms whose shifts that takes, by their spellings.
+BACKBONE_SHIFTS = {"N": "N", "CA": "CA", "CB": "CB", "C": "C", "CO": "C", "C'": "C"}
+BACKBONE_SHIFTS.update(dict.fromkeys(("HA", "HA1", "HA2", "HA3"), "HA"))
 
 _ERROR = "errors?|errs?|sd|std|stdev|stddev|sem|sigma|σ|unc|uncertainty|±"
 _UNNAMED = {"value", "values", "val", "data", "y"}

@@ -19,21 +19,21 @@ GAMMA_RATIO = -2.7126 / 26.7522  # ¹⁵N over ¹H
 _DIPOLAR = 1e-7 * 1.054572e-34 * 26.7522e7 * 2.7126e7 / 1.02e-10**3  # rad/s, with N-H at 1.02 Å
 _CSA = 172e-6
 _INTERNAL_TIMES = np.geomspace(0.003, 3.0, 48)
-_SLOW = 0.2  # ns; from here on a motion can be told from a faster one
+_IS_SLOW = _INTERNAL_TIMES >= 0.2  # from here on a motion can be told from a faster one
+# Added to χ². A motion nearly as slow as the tumbling can explain any noise by a low S².
+_TIME_PRIOR = (_INTERNAL_TIMES / 0.5) ** 2
 
 MODELS = ("S²", "S², τe", "S², Rex", "S², τe, Rex", "S²f, S², τs")
 _PARAMETERS = np.array([1, 2, 2, 3, 3])
-_HAS_EXCHANGE = np.array([False, False, True, True, False])
-PENALTY = 2.0  # of χ² for each parameter, as in Akaike's criterion
+_PENALTY = 2.0  # of χ² for each parameter, as in Akaike's criterion
 
 
 class Fit(NamedTuple):
-    """Arrays of shape (residues,): S², exchange in s⁻¹, the place in `MODELS`, and χ²."""
+    """Arrays of shape (residues,): S², exchange in s⁻¹, and the place in `MODELS`."""
 
     s2: np.ndarray
     exchange: np.ndarray
     model: np.ndarray
-    chi2: np.ndarray
 
 
 def rigid_rates(time: np.ndarray, field: float) -> np.ndarray:
@@ -78,17 +78,16 @@ def fit(rates: np.ndarray, errors: np.ndarray, tumbling: np.ndarray, field: floa
     internal = rigid_rates(1 / (1 / tumbling[:, None] + 1 / _INTERNAL_TIMES), field) / scale
     nothing = np.zeros_like(overall)
     candidates = [
-        _one_motion(observed, overall, nothing, has_exchange=False),
-        _one_motion(observed, overall, internal, has_exchange=False),
-        _one_motion(observed, overall, nothing, has_exchange=True),
-        _one_motion(observed, overall, internal, has_exchange=True),
-        _two_motions(observed, overall, internal[:, _INTERNAL_TIMES >= _SLOW]),
+        _one_motion(observed, overall, nothing, 0.0, has_exchange=False),
+        _one_motion(observed, overall, internal, _TIME_PRIOR, has_exchange=False),
+        _one_motion(observed, overall, nothing, 0.0, has_exchange=True),
+        _one_motion(observed, overall, internal, _TIME_PRIOR, has_exchange=True),
+        _two_motions(observed, overall, internal[:, _IS_SLOW], _TIME_PRIOR[_IS_SLOW]),
     ]
     s2, excess, chi2 = np.stack(candidates, -1)
-    model = np.argmin(chi2 + PENALTY * _PARAMETERS, -1)
+    model = np.argmin(chi2 + _PENALTY * _PARAMETERS, -1)
     chosen = np.arange(len(model)), model
-    exchange = np.where(_HAS_EXCHANGE[model], excess[chosen] * errors[:, R2], 0.0)
-    return Fit(s2[chosen], exchange, model, chi2[chosen])
+    return Fit(s2[chosen], excess[chosen] * errors[:, R2], model)
 
 
 def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -96,7 +95,11 @@ def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def _one_motion(
-    observed: np.ndarray, overall: np.ndarray, internal: np.ndarray, has_exchange: bool
+    observed: np.ndarray,
+    overall: np.ndarray,
+    internal: np.ndarray,
+    prior: np.ndarray | float,
+    has_exchange: bool,
 ) -> np.ndarray:
     """rates = S² overall + (1 - S²) internal. Exchange takes up any excess of R2."""
     target, slope = observed - internal, overall - internal
@@ -106,17 +109,19 @@ def _one_motion(
     residual = target - s2[..., None] * slope
     excess = residual[..., R2].clip(0) if has_exchange else np.zeros_like(s2)
     residual[..., R2] -= excess
-    return _at_best_time(s2, excess, _dot(residual, residual))
+    return _at_best_time(s2, excess, _dot(residual, residual) + prior)
 
 
-def _two_motions(observed: np.ndarray, overall: np.ndarray, internal: np.ndarray) -> np.ndarray:
+def _two_motions(
+    observed: np.ndarray, overall: np.ndarray, internal: np.ndarray, prior: np.ndarray
+) -> np.ndarray:
     """rates = S² overall + (S²f - S²) internal, where the fast motion adds nothing."""
     aa, ab, bb = _dot(overall, overall), _dot(overall, internal), _dot(internal, internal)
     ay, by = _dot(overall, observed), _dot(internal, observed)
     s2 = ((ay * bb - by * ab) / (aa * bb - ab**2)).clip(0, 1)
     slow = ((by - s2 * ab) / bb).clip(0, 1 - s2)
     residual = observed - s2[..., None] * overall - slow[..., None] * internal
-    return _at_best_time(s2, np.zeros_like(s2), _dot(residual, residual))
+    return _at_best_time(s2, np.zeros_like(s2), _dot(residual, residual) + prior)
 
 
 def _at_best_time(s2: np.ndarray, excess: np.ndarray, chi2: np.ndarray) -> np.ndarray:

@@ -7,16 +7,17 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from statistics import median
 
 from ..errors import FlexError, require
 from ..profiles.quantities import S2
 from ..structure.chemistry import LETTERS, THREE_LETTERS, residue_type
 from ..structure.residues import split_resi
+from .headings import BACKBONE_SHIFTS
 from .records import Measurements, Record
 
 MODEL = "derived from shifts by RCI"
-_ATOMS = {"N": "N", "C": "C", "CO": "C", "C'": "C", "CA": "CA", "CB": "CB", "HA": "HA"}
-_ATOMS.update(dict.fromkeys(("HA1", "HA2", "HA3"), "HA"))
+_CA_SHIFTS = (40, 70)  # ppm
 _FEWEST_RESIDUES = 5
 _LONGEST = 10_000  # residues
 _NOTE = "S² is derived from chemical shifts: it tells disorder well, and folded loops only roughly"
@@ -43,12 +44,18 @@ def _of_molecule(records: list[Record]) -> list[Record]:
         (
             split_resi(r.resi)[0],
             THREE_LETTERS[residue_type(r.resn)],
-            _ATOMS[r.atom.upper()],
+            BACKBONE_SHIFTS[r.atom.upper()],
             r.value,
         )
         for r in records
-        if r.atom.upper() in _ATOMS and math.isfinite(r.value)
+        if r.atom.upper() in BACKBONE_SHIFTS and math.isfinite(r.value)
     ]
+    carbons = [value for _, _, atom, value in rows if atom == "CA"]
+    if carbons and not _CA_SHIFTS[0] < median(carbons) < _CA_SHIFTS[1]:
+        raise FlexError(
+            f"its CA values (median {median(carbons):g}) are no chemical shifts in ppm; "
+            "to paint one column as it is, name it with column=HEADING"
+        )
     assigned = {number for number, *_ in rows}
     if len(assigned) < _FEWEST_RESIDUES:
         return []

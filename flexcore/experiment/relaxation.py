@@ -25,8 +25,9 @@ from .tumbling import RIGID_NOE, Tumbling, tumbling_of
 MODEL = "Lipari-Szabo fit"
 FEWEST_RESIDUES = 5
 MOST_ANISOTROPY = 1.5
+MOST_SCATTER = 0.1
 # No error is taken to be smaller. The bond length and the shielding vary by about this much.
-_LEAST_RATE_ERROR = 0.03  # relative
+_LEAST_RATE_ERROR = 0.04  # relative
 _LEAST_NOE_ERROR = 0.04
 _SIMULATIONS = 50
 _USUAL_CORE = (0.6, 1.1)  # of the S² that R1 of the rigid residues implies
@@ -130,7 +131,7 @@ def _fit_chain(
     s2_error = np.std([trial.s2 for trial in trials], 0)
     exchange_error = np.std([trial.exchange for trial in trials], 0)
     origin = "as given" if time else f"from {np.count_nonzero(tumbling.rigid)} rigid residues"
-    shape = f"anisotropy {tumbling.anisotropy:.2f}" if tumbling.anisotropy > 1 else "isotropic"
+    shape = f"Dmax/Dmin {tumbling.anisotropy:.2f}" if tumbling.anisotropy > 1 else "isotropic"
     counts = sorted(Counter(best.model.tolist()).items())
     notes = [
         f"tumbling time {tumbling.time:.2f} ns {origin}, {shape}, at {field:g} MHz",
@@ -153,6 +154,11 @@ def _warnings(tumbling: Tumbling, r1: np.ndarray, noe: np.ndarray, field: float)
     warnings = []
     if tumbling.anisotropy > MOST_ANISOTROPY:
         warnings.append("warning: tumbling is too anisotropic to trust this fit, above all its Rex")
+    elif tumbling.scatter > MOST_SCATTER:
+        warnings.append(
+            f"warning: the rigid residues' tumbling times differ by {tumbling.scatter:.0%}; "
+            "anisotropic tumbling, separate domains or noise make this fit uncertain"
+        )
     if not is_folded:
         warnings.append("warning: no part is rigid by its NOE, so one tumbling time may not hold")
     elif not _USUAL_CORE[0] < core < _USUAL_CORE[1]:

@@ -22,12 +22,14 @@ class Tumbling(NamedTuple):
     time : the isotropic correlation time, in ns
     rigid : which residues it was taken from, shape (residues,)
     anisotropy : the largest over the smallest rate of rotation; 1 if not significant
+    scatter : the relative spread of the rigid residues' times that rotation leaves unexplained
     local : the time that each N-H bond feels, by its direction, in ns; shape (residues,)
     """
 
     time: float
     rigid: np.ndarray
     anisotropy: float
+    scatter: float
     local: np.ndarray
 
 
@@ -37,7 +39,9 @@ def tumbling_of(ratio: np.ndarray, noe: np.ndarray, bonds: np.ndarray, field: fl
     is_ordered = noe >= min(RIGID_NOE, np.quantile(noe, 0.6))
     rigid = is_ordered & _is_usual(np.log(apparent), is_ordered)
     time = float(np.median(apparent[rigid]))
-    isotropic = Tumbling(time, rigid, 1.0, np.full(len(ratio), time))
+    isotropic = Tumbling(
+        time, rigid, 1.0, _deviation(np.log(apparent[is_ordered])), np.full(len(ratio), time)
+    )
     has_bond = bonds.any(1)
     if np.count_nonzero(rigid & has_bond) < _FEWEST_FOR_TENSOR:
         return isotropic
@@ -57,15 +61,20 @@ def tumbling_of(ratio: np.ndarray, noe: np.ndarray, bonds: np.ndarray, field: fl
     quadric[upper] = weights
     principal = np.linalg.eigvalsh((quadric + quadric.T) / 2)
     diffusion = principal.sum() - 2 * principal
-    if diffusion.min() <= 0:
+    if diffusion.min() <= 0:  # no rigid body turns so
         return isotropic._replace(anisotropy=np.inf)
     time = float(1 / principal.mean())
     local = 1 / np.where(has_bond, terms @ weights, 1 / time)
-    return Tumbling(time, used, float(diffusion.max() / diffusion.min()), local)
+    scatter = _deviation(np.log(apparent / local)[is_ordered])
+    return Tumbling(time, used, float(diffusion.max() / diffusion.min()), scatter, local)
 
 
 def _is_usual(values: np.ndarray, among: np.ndarray) -> np.ndarray:
     """Which values lie close to the median of those `among`."""
     distance = np.abs(values - np.median(values[among]))
-    deviation = 1.4826 * np.median(distance[among])
-    return distance <= _MOST_DEVIATION * deviation + 1e-9
+    return distance <= _MOST_DEVIATION * _deviation(values[among]) + 1e-9
+
+
+def _deviation(values: np.ndarray) -> float:
+    """A standard deviation that outliers do not move."""
+    return float(1.4826 * np.median(np.abs(values - np.median(values))))

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from ...errors import FlexError
 from ...profiles import origins
 from ..cells import is_blank, number_or_nan, value_and_error
-from ..headings import Heading, key_of, read_heading
+from ..headings import BACKBONE_SHIFTS, SHIFT, Heading, key_of, read_heading
 from ..records import Measurements
 from .addresses import Addresses, addresses_of
 from .grid import ADDRESS_KEYS, Grid
@@ -29,9 +29,20 @@ def lists_of(grid: Grid, column: str = "") -> list[Measurements]:
         for index, text in enumerate(table.grid.headings)
         if text and index not in table.columns.values()
     }
+    atoms = {i: one.text for i, one in headings.items() if one.text.upper() in BACKBONE_SHIFTS}
+    if len(atoms) > 1 and not column and not any(one.quantity for one in headings.values()):
+        return [_shifts(table, atoms)]
     chosen = _asked_for(headings, column) if column else _unasked(table, headings)
     lists = [_read(table, headings, index) for index in chosen]
     return [_unless_ambiguous(found, lists) for found in lists]
+
+
+def _shifts(table: Addresses, atoms: dict[int, str]) -> Measurements:
+    """Columns that are headed CA, CB, N and so on hold those atoms' chemical shifts."""
+    records = [record for record in table.records if record]  # the sequence
+    for index, atom in atoms.items():
+        records += [record._replace(atom=atom) for _, record in table.values(index)]
+    return Measurements(records, SHIFT, "shifts")
 
 
 def _asked_for(headings: dict[int, Heading], column: str) -> list[int]:
@@ -82,6 +93,8 @@ def _has_plainer(heading: Heading, known: list[Heading]) -> bool:
 def _read(table: Addresses, headings: dict[int, Heading], index: int) -> Measurements:
     heading = headings[index]
     quantity = heading.quantity or (None if heading.is_unnamed else heading.as_own_quantity())
+    if quantity == SHIFT and "atom" not in table.columns:  # such as a change on binding
+        quantity = heading.as_own_quantity()
     found = Measurements(
         [], quantity, heading.text, heading.unit, heading.is_inverse, heading.field
     )
