@@ -14,6 +14,7 @@ from scipy.spatial import cKDTree
 
 from .chemistry import LETTERS, UNKNOWN
 from .detail import ATOMS, BACKBONE, TRACE, unknown_type
+from .groups import row_numbers
 from .protein import CA, C, N, O, Structure
 from .vectors import unit
 
@@ -73,8 +74,6 @@ def at_level(structure: Structure, level: int) -> Structure:
 
 
 def _with_atoms(structure: Structure, rows: np.ndarray) -> Structure:
-    new_row = np.full(len(structure.xyz) + 1, -1)
-    new_row[rows] = np.arange(len(rows))
     return replace(
         structure,
         xyz=structure.xyz[rows],
@@ -82,7 +81,7 @@ def _with_atoms(structure: Structure, rows: np.ndarray) -> Structure:
         name=structure.name[rows],
         residue=structure.residue[rows],
         source=structure.source[rows],
-        backbone_atoms=new_row[structure.backbone_atoms],
+        backbone_atoms=row_numbers(rows, len(structure.xyz))[structure.backbone_atoms],
     )
 
 

@@ -7,8 +7,8 @@ import flexcore
 from flexcore.analysis.context import by_chain, partners_note
 from flexcore.structure.atoms import Atoms
 from flexcore.structure.molecule import Molecule
-from tests.core.variants import only, single, stripped
 from tests.support import CASES, molecule
+from training.datasets.variants import only, single, stripped
 
 TOXIN = molecule("1tii")
 CHAIN = TOXIN.structure.ids.chain

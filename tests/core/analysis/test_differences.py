@@ -11,8 +11,8 @@ from flexcore.models import find_model
 from flexcore.profiles import origins
 from flexcore.profiles.profile import Profile
 from flexcore.profiles.quantities import B_NORM, RMSF, S2, B
-from tests.core.variants import only
 from tests.support import molecule
+from training.datasets.variants import only
 
 IL2, TOXIN = molecule("il2"), molecule("1tii")
 SIZE = len(IL2.structure)

@@ -10,8 +10,8 @@ from flexcore.models.model import Estimate, Model, Options
 from flexcore.profiles.quantities import RMSF
 from flexcore.structure.detail import ATOMS, BACKBONE, TRACE
 from flexcore.structure.molecule import Molecule
-from tests.core.variants import only, stripped
 from tests.support import CASES, molecule
+from training.datasets.variants import only, stripped
 
 IL2, TOXIN = molecule("il2"), molecule("1tii")
 ROWS = np.arange(len(IL2.structure))

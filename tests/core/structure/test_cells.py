@@ -10,8 +10,8 @@ import flexcore
 from flexcore.errors import FlexError
 from flexcore.io.structures import parse_structure
 from flexcore.structure.crystal import mates
-from tests.core.variants import single
 from tests.support import CASES, molecule, pdb_bytes
+from training.datasets.variants import single
 
 TOXIN = molecule("1tii")
 
