@@ -36,7 +36,7 @@ class States:
         numbers: Sequence[int],
     ) -> None:
         self._read, self._box, self._numbers = read, box, numbers
-        self._parts_gradually = False
+        self._all_placed, self._parts_gradually = bool(is_placed(first.xyz).all()), False
         self.atoms, self.structure, self._wrapping = self._built(0, first)
 
     def whole(self, number: int) -> tuple[Atoms, Structure]:
@@ -57,11 +57,7 @@ class States:
         return atoms, self.structure.moved(atoms.xyz)
 
     def _is_like_first(self, atoms: Atoms) -> bool:
-        return (
-            atoms.same_as(self.atoms)
-            and not self.structure.notes
-            and bool(is_placed(atoms.xyz).all())
-        )
+        return self._all_placed and atoms.same_as(self.atoms) and bool(is_placed(atoms.xyz).all())
 
     def _built(self, number: int, atoms: Atoms) -> tuple[Atoms, Structure, Wrapping]:
         several = len(self._numbers) > 1
