@@ -20,8 +20,9 @@ from ..profiles.quantities import PLDDT, B
 from ..structure.molecule import Molecule
 
 SMALLEST_B = 2.0  # Å²
-# Of the steps from residue to residue. Measured B follows a model's at under 0.8.
-_SAME_STEPS = 0.9
+# Rank correlations between the steps from residue to residue. In the validation set a model's
+# steps follow those of measured B at up to 0.77 for residues' means, and 0.88 for C-alphas.
+_SAME_STEPS, _SAME_STEPS_IN_TRACE = 0.82, 0.9
 _FEWEST_TO_TELL = 8  # residues
 _FEWEST_SIGNED = 30  # atoms
 
@@ -104,11 +105,12 @@ def _is_predicted_by_residue(molecule: Molecule) -> bool:
     chains = [rows for rows in chains if len(rows) >= _FEWEST_TO_TELL]
     if not chains:
         return False
+    least = _SAME_STEPS_IN_TRACE if structure.detail == "trace" else _SAME_STEPS
     steps = [np.diff(molecule.b[rows]) for rows in chains]
     for values in _predictions(molecule):
         for rows, own in zip(chains, steps):
             # Few residues may agree by chance, so they must agree more closely.
-            needed = max(_SAME_STEPS, 1 - len(rows) / 1000)
+            needed = max(least, 1 - len(rows) / 400)
             if spearman(own, np.diff(values[rows])) > needed:
                 return True
     return False

@@ -1,1 +1,1 @@
-"""The commands. Their modules import numpy and flexcore only when a command runs."""
+"""The commands' signatures and help. Nothing here imports numpy, so PyMOL starts quickly."""

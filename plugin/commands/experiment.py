@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from pymol import cmd
 
-from flexcore.errors import FlexError
-
-from ..registry import SELECTION, as_flag, as_path, as_text, as_whole, command
+from .arguments import Path, Selection
+from .registry import QUANTITY, SELECTION, command
 
 if TYPE_CHECKING:
     from flexcore.analysis.comparison import Comparison
@@ -16,16 +15,16 @@ if TYPE_CHECKING:
     from flexcore.profiles.profile import Profile
 
 
-@command(None, SELECTION)
+@command("actions.loading", None, SELECTION)
 def flex_load(
-    file: str,
-    selection: str = "all",
+    file: Path,
+    selection: Selection = "all",
     list: str = "",
     column: str = "",
     quantity: str = "",
     offset: int | None = None,
-    color: int = 1,
-    quiet: int = 1,
+    color: bool = True,
+    quiet: bool = True,
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -57,52 +56,41 @@ def flex_load(
 
         flex_compare, flex_plot, flex_save
     """
-    from flexcore.analysis.loading import Request, read_file
-
-    from ..running import paint_each
-
-    shift = None if offset is None else as_whole(offset, "offset")
-    loaded = read_file(as_path(file), Request(as_text(list), as_text(column), quantity, shift))
-    return paint_each(
-        "flex_load",
-        lambda t: loaded.onto(t.molecule.structure, t.chosen)[0],
-        selection,
-        0,
-        "",
-        color,
-        quiet,
-        _self,
-        ("shown", "measured"),
-    )
 
 
-@command(SELECTION)
+@command("actions.comparing", SELECTION)
 def flex_compare(
-    selection: str = "all",
+    selection: Selection = "all",
     model: str = "",
     against: str = "",
-    file: str = "",
-    residual: int = 0,
-    quiet: int = 1,
+    file: Path = "",
+    residual: bool = False,
+    quiet: bool = True,
+    result: str = "",
+    other: Selection = "",
     _self: Any = cmd,
 ) -> Comparison:
     """
     DESCRIPTION
 
-        Score a prediction against what flex_load read, or against the object's
+        Score a prediction, or any result, against loaded values, an ensemble or the
         original B: r, Spearman, RMSE and the largest outliers, with a plot.
 
     USAGE
 
         flex_compare [ selection [, model [, against [, file [, residual ]]]]]
+            [, result= ] [, other= ]
 
     ARGUMENTS
 
         selection = residues of one object {default: all}
         model = {default: the last prediction of that quantity, or the default model}
-        against = loaded or b {default: loaded values if there are any}
+        against = loaded, ensemble, b for the original B, or a result that flex_results
+            lists {default: the first of those three that there is}
         file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
         residual = 1 to paint predicted minus measured {default: 0}
+        result = what to score in place of a prediction; flex_results lists them
+        other = another object to take the reference from, aligned by sequence
 
     EXAMPLE
 
@@ -112,45 +100,19 @@ def flex_compare(
 
         flex_load, predict_s2, predict_b
     """
-    from flexcore.plots.profiles import comparison_figure
-
-    from ..evidence import compared, only
-    from ..running import present, secondary_of, show
-    from ..summary import print_comparison
-    from ..targets import targets
-
-    paint_residual, target = as_flag(residual, "residual"), only(targets(selection, _self))
-    comparison = compared(target, model, against.strip().lower())
-    if not int(quiet):
-        print_comparison(comparison)
-    present(
-        "flex_compare",
-        lambda: comparison_figure(comparison, secondary_of(target, comparison.predicted)),
-        file,
-        quiet,
-    )
-    if paint_residual:
-        show(
-            "flex_compare",
-            [(target, comparison.residual.on(target.molecule.structure.ids))],
-            True,
-            1,
-            _self,
-        )
-    return comparison
 
 
-@command(SELECTION, SELECTION, [cmd.Shortcut(["s2", "b"]), "quantity", ", "])
+@command("actions.subtracting", SELECTION, SELECTION, QUANTITY)
 def flex_diff(
-    first: str,
-    second: str,
+    first: Selection,
+    second: Selection,
     quantity: str = "s2",
     model: str = "",
-    file: str = "",
-    first_context: str = "",
-    second_context: str = "",
-    color: int = 1,
-    quiet: int = 1,
+    file: Path = "",
+    first_context: Selection = "",
+    second_context: Selection = "",
+    color: bool = True,
+    quiet: bool = True,
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -181,43 +143,15 @@ def flex_diff(
 
         predict_s2, flex_plot, flex_select
     """
-    from flexcore import models
-    from flexcore.analysis import prediction
-    from flexcore.analysis.differences import difference
-    from flexcore.plots.profiles import Track, profile_figure
-
-    from ..evidence import only
-    from ..running import each, present, secondary_of, show
-    from ..summary import print_profile
-    from ..targets import targets
-
-    chosen, colour = models.find_model(quantity.strip().lower(), model), as_flag(color, "color")
-    sides = [
-        only(targets(s, _self, 0, c)) for s, c in ((first, first_context), (second, second_context))
-    ]
-    changes = difference(
-        *each(sides, lambda t: prediction.predict(chosen, t.molecule).take(t.rows))
-    )
-    result = changes[1]
-    present(
-        "flex_diff",
-        lambda: profile_figure([Track(result, secondary_of(sides[1], result))]),
-        file,
-        quiet,
-    )
-    # Of two selections in one object, the second is painted.
-    painted = {
-        t.table.name: (t, change.on(t.molecule.structure.ids)) for t, change in zip(sides, changes)
-    }
-    show("flex_diff", [*painted.values()], colour, 1, _self)
-    if not int(quiet):
-        print_profile("flex_diff", result)
-    return result
 
 
-@command(SELECTION, [cmd.Shortcut(["measured", "predicted"]), "values", ", "])
+@command("actions.analysing", SELECTION, [cmd.Shortcut(["measured", "predicted"]), "values", ", "])
 def flex_analyze(
-    selection: str = "all", values: str = "", file: str = "", quiet: int = 1, _self: Any = cmd
+    selection: Selection = "all",
+    values: str = "",
+    file: Path = "",
+    quiet: bool = True,
+    _self: Any = cmd,
 ) -> Analysis:
     """
     DESCRIPTION
@@ -244,22 +178,3 @@ def flex_analyze(
 
         flex_feature, predict_b, flex_compare
     """
-    from flexcore.analysis.environment import analyze, corpus
-    from flexcore.plots.environment import analysis_figure
-
-    from ..evidence import b_to_analyze, only
-    from ..running import present
-    from ..summary import print_analysis, say
-    from ..targets import targets
-
-    if values.strip().lower() not in ("", "measured", "predicted"):
-        raise FlexError(f"values must be measured or predicted, not {values!r}")
-    target = only(targets(selection, _self))
-    z, source, warning = b_to_analyze(target, values.strip().lower())
-    analysis = analyze(target.molecule.structure, z, target.chosen)
-    if warning:
-        say(f"flex_analyze: {warning}; predicted B is analysed")
-    if not int(quiet):
-        print_analysis(f"{target.table.name}, {source} B", analysis, corpus())
-    present("flex_analyze", lambda: analysis_figure(analysis, corpus(), source), file, quiet)
-    return analysis

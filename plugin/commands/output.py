@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pymol import cmd
 
-from flexcore.errors import FlexError
+from .arguments import Path, Selection
+from .registry import SELECTION, command
 
-from ..menus import main_window
-from ..registry import SELECTION, as_flag, as_path, as_whole, command
+if TYPE_CHECKING:
+    pass
 
 
-@command(None, SELECTION)
-def flex_save(file: str, selection: str = "all", quiet: int = 1, _self: Any = cmd) -> str:
+@command("actions.exporting", None, SELECTION)
+def flex_save(
+    file: Path, selection: Selection = "all", quiet: bool = True, result: str = "", _self: Any = cmd
+) -> str:
     """
     DESCRIPTION
 
@@ -22,10 +25,12 @@ def flex_save(file: str, selection: str = "all", quiet: int = 1, _self: Any = cm
     USAGE
 
         flex_save file [, selection ]
+            [, result= ]
 
     ARGUMENTS
 
         file = ends in .csv, .tsv, .json or .defattr (ChimeraX)
+        result = one that flex_results lists, such as "s2 loaded" {default: what is shown}
 
     EXAMPLE
 
@@ -35,35 +40,32 @@ def flex_save(file: str, selection: str = "all", quiet: int = 1, _self: Any = cm
 
         flex_load, flex_plot
     """
-    from flexcore.io.saving import save_table
-    from flexcore.profiles.profile import join
-
-    from ..layers import of_one_quantity, shown
-    from ..summary import say
-    from ..targets import targets
-
-    path, profile = as_path(file), join(of_one_quantity(shown(targets(selection, _self))))
-    save_table(path, profile)
-    if not int(quiet):
-        say(f"flex_save: wrote {profile.quantity.label} ({profile.model}) to {path}")
-    return path
 
 
-@command(None, SELECTION)
-def flex_plot(file: str = "", selection: str = "all", quiet: int = 1, _self: Any = cmd) -> str:
+@command("actions.exporting", None, SELECTION)
+def flex_plot(
+    file: Path = "",
+    selection: Selection = "all",
+    quiet: bool = True,
+    result: str = "",
+    _self: Any = cmd,
+) -> str:
     """
     DESCRIPTION
 
         Plot what is painted, or else predicted S2, along the sequence, with its band,
-        the secondary structure and any loaded values. Each object gets a row.
+        the secondary structure and the other results of that quantity.
+        Each object gets a row.
 
     USAGE
 
         flex_plot [ file [, selection ]]
+            [, result= ]
 
     ARGUMENTS
 
         file = ends in .png, .svg or .pdf {default: a window}
+        result = one that flex_results lists, such as "s2 loaded" {default: what is shown}
 
     EXAMPLE
 
@@ -73,32 +75,19 @@ def flex_plot(file: str = "", selection: str = "all", quiet: int = 1, _self: Any
 
         flex_figure, flex_save, flex_panel
     """
-    from flexcore.plots.profiles import profile_figure
-
-    from ..layers import shown
-    from ..running import present, track
-    from ..targets import targets
-
-    if not file and not main_window():
-        raise FlexError("there is no window to plot in; name a .png, .svg or .pdf file")
-    found = shown(targets(selection, _self))
-    present(
-        "flex_plot", lambda: profile_figure(list(map(track, found))), file, quiet if file else 0
-    )
-    return as_path(file)
 
 
-@command(None, SELECTION)
+@command("actions.exporting", None, SELECTION)
 def flex_figure(
-    file: str,
-    selection: str = "all",
+    file: Path,
+    selection: Selection = "all",
     width: float | str = "",
     height: float | str = "",
     dpi: int = 300,
-    transparent: int = 0,
-    profile: int = 0,
-    orient: int = 1,
-    quiet: int = 1,
+    transparent: bool = False,
+    profile: bool = False,
+    orient: bool = True,
+    quiet: bool = True,
     _self: Any = cmd,
 ) -> str:
     """
@@ -132,25 +121,57 @@ def flex_figure(
 
         flex_color, flex_plot
     """
-    from flexcore.plots import check_format, save_figure
-
-    from ..figure import Request, compose
-    from ..layers import shown
-    from ..summary import say
-    from ..targets import targets
-
-    path, clear = as_path(file), as_flag(transparent, "transparent")
-    check_format(path)
-    request = Request(
-        width, height, as_whole(dpi, "dpi"), as_flag(profile, "profile"), as_flag(orient, "orient")
-    )
-    save_figure(compose(shown(targets(selection, _self)), request, _self), path, request.dpi, clear)
-    if not int(quiet):
-        say(f"flex_figure: wrote {path}")
-    return path
 
 
-@command()
+@command("actions.exporting", SELECTION)
+def flex_results(
+    selection: Selection = "all", quiet: bool = True, _self: Any = cmd
+) -> list[tuple[str, str]]:
+    """
+    DESCRIPTION
+
+        List the results that each object holds, newest first: one for each quantity and
+        origin. Their names, or any word of them, serve as result= in other commands.
+
+    USAGE
+
+        flex_results [ selection ]
+
+    EXAMPLE
+
+        flex_results myprot
+        flex_color myprot, result=s2 predicted
+
+    SEE ALSO
+
+        flex_color, flex_compare, flex_update
+    """
+
+
+@command("actions.updating", SELECTION)
+def flex_update(selection: Selection = "all", quiet: bool = True, _self: Any = cmd) -> int:
+    """
+    DESCRIPTION
+
+        Make again the results that an edit has outdated, and repaint them. Commands that
+        save, plot, select or compare do this by themselves.
+
+    USAGE
+
+        flex_update [ selection ]
+
+    EXAMPLE
+
+        remove myprot and chain B
+        flex_update myprot
+
+    SEE ALSO
+
+        flex_results
+    """
+
+
+@command("gui.opening")
 def flex_panel(_self: Any = cmd) -> Any:
     """
     DESCRIPTION
@@ -165,8 +186,3 @@ def flex_panel(_self: Any = cmd) -> Any:
 
         predict_s2, predict_b, flex_color
     """
-    if not main_window():
-        raise FlexError("the panel needs PyMOL's Qt window; start PyMOL without -c")
-    from ..gui.panel import open_panel
-
-    return _self._call_in_gui_thread(open_panel)

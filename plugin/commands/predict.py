@@ -6,24 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 from pymol import cmd
 
-from flexcore.errors import FlexError
-
-from ..registry import SELECTION, as_flag, as_path, as_whole, choices, command, model_choices
+from .arguments import Path, Selection
+from .registry import QUANTITY, SELECTION, choices, command, model_choices
 
 if TYPE_CHECKING:
     from flexcore.profiles.profile import Profile
 
-OF_PREDICTION = ("uncertainty", "spread")
 
-
-@command(SELECTION, model_choices("s2"))
+@command("actions.predicting", SELECTION, model_choices("s2"))
 def predict_s2(
-    selection: str = "all",
+    selection: Selection = "all",
     model: str = "",
     state: int = 0,
-    context: str = "",
-    color: int = 1,
-    quiet: int = 1,
+    context: Selection = "",
+    color: bool = True,
+    quiet: bool = True,
+    site: str = "amide",
+    plddt: bool | None = None,
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -35,14 +34,19 @@ def predict_s2(
     USAGE
 
         predict_s2 [ selection [, model [, state [, context [, color ]]]]]
+            [, site= ] [, plddt= ]
 
     ARGUMENTS
 
         selection = the residues to write {default: all}
         model = network, perceptron or contact {default: network}
         state = one state, -1 for the current one, or 0 to average {default: 0}
-        context = the surroundings {default: the whole object, without solvent}
+        context = partners to add, or surroundings that hold the selection, or chain for
+            each chain alone {default: the whole object, without solvent}
         color = 0 to leave colours and cartoon alone {default: 1}
+        site = amide, or methyl for the axes of methyl groups {default: amide}
+        plddt = 0 to ignore a predicted model's confidence in the b column, 1 to insist
+            that it is there {default: auto}
 
     EXAMPLE
 
@@ -53,36 +57,20 @@ def predict_s2(
 
         predict_b, flex_color, flex_restore, flex_save, flex_compare
     """
-    from flexcore import models
-    from flexcore.analysis import prediction
-
-    from ..running import paint_each
-
-    chosen = models.find_model("s2", model)
-    return paint_each(
-        "predict_s2",
-        lambda target: prediction.predict(chosen, target.molecule),
-        selection,
-        state,
-        context,
-        color,
-        quiet,
-        _self,
-        ("shown", "predicted"),
-    )
 
 
-@command(SELECTION, model_choices("b"))
+@command("actions.predicting", SELECTION, model_choices("b"))
 def predict_b(
-    selection: str = "all",
+    selection: Selection = "all",
     model: str = "",
     state: int = 0,
-    context: str = "",
-    crystal: int = 0,
-    scale: int = 0,
-    color: int = 1,
-    weights: str = "",
-    quiet: int = 1,
+    context: Selection = "",
+    crystal: bool = False,
+    scale: bool = False,
+    color: bool = True,
+    weights: Path = "",
+    quiet: bool = True,
+    atoms: bool = False,
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -95,6 +83,7 @@ def predict_b(
 
         predict_b [ selection [, model [, state [, context [, crystal [, scale
             [, color [, weights ]]]]]]]]
+            [, atoms= ]
 
     ARGUMENTS
 
@@ -102,12 +91,14 @@ def predict_b(
         model = network, or from the sequence alone: sequence, esm or svr
             {default: network}
         state = one state, -1 for the current one, or 0 to average {default: 0}
-        context = the surroundings {default: the whole object, without solvent}
+        context = partners to add, or surroundings that hold the selection, or chain for
+            each chain alone {default: the whole object, without solvent}
         crystal = 1 to add the packing of symmetry mates {default: 0}
         scale = 1 for square angstroms, with the mean and spread of the object's
             own B, or typical ones if it has none {default: 0}
         color = 0 to leave colours and cartoon alone {default: 1}
         weights = a folder with ESM-2, for model=esm {default: Hugging Face}
+        atoms = 1 for a value on every heavy atom {default: 0}
 
     EXAMPLE
 
@@ -118,35 +109,91 @@ def predict_b(
 
         predict_s2, flex_color, flex_restore, flex_compare, flex_analyze
     """
-    from flexcore import models
-    from flexcore.analysis import prediction
-
-    from ..running import paint_each
-
-    chosen, scaled = models.find_model("b", model), as_flag(scale, "scale")
-    options = models.model.Options(as_flag(crystal, "crystal"), scaled, as_path(weights))
-    return paint_each(
-        "predict_b",
-        lambda target: prediction.predict(chosen, target.molecule, options),
-        selection,
-        state,
-        context,
-        color,
-        quiet,
-        _self,
-        ("shown", "predicted"),
-    )
 
 
-@command(SELECTION, choices("feature", "analysis.catalogue", lambda m: [*m.NAMES, *OF_PREDICTION]))
+@command("actions.predicting", SELECTION, model_choices("rmsf"))
+def predict_rmsf(
+    selection: Selection = "all",
+    model: str = "",
+    state: int = 0,
+    context: Selection = "",
+    color: bool = True,
+    quiet: bool = True,
+    _self: Any = cmd,
+) -> Profile:
+    """
+    DESCRIPTION
+
+        Predict how far each C-alpha strays from its mean position (RMSF, in angstroms),
+        put that in the b column and colour the cartoon. Levels compare between proteins.
+
+    USAGE
+
+        predict_rmsf [ selection [, model [, state [, context [, color ]]]]]
+
+    ARGUMENTS
+
+        model = network, or the textbook gnm or anm {default: network}
+        selection, state, context, color = as for predict_s2
+
+    EXAMPLE
+
+        predict_rmsf myprot
+
+    SEE ALSO
+
+        flex_modes, flex_ensemble, flex_compare, predict_b
+    """
+
+
+@command("actions.predicting", SELECTION, QUANTITY)
+def flex_predict(
+    selection: Selection = "all",
+    quantity: str = "s2",
+    model: str = "",
+    state: int = 0,
+    context: Selection = "",
+    color: bool = True,
+    quiet: bool = True,
+    _self: Any = cmd,
+) -> Profile:
+    """
+    DESCRIPTION
+
+        Predict any quantity that has a model, including one that a script has added.
+
+    USAGE
+
+        flex_predict [ selection [, quantity [, model [, state [, context [, color ]]]]]]
+
+    ARGUMENTS
+
+        quantity = press Tab for the list {default: s2}
+        selection, model, state, context, color = as for predict_s2
+
+    EXAMPLE
+
+        flex_predict myprot, s2_axis
+
+    SEE ALSO
+
+        predict_s2, predict_b, predict_rmsf
+    """
+
+
+@command(
+    "actions.predicting",
+    SELECTION,
+    choices("feature", "analysis.catalogue", lambda m: [*m.NAMES, "uncertainty", "spread"]),
+)
 def flex_feature(
-    selection: str = "all",
+    selection: Selection = "all",
     name: str = "",
     offset: int = 0,
     state: int = 0,
-    context: str = "",
-    color: int = 1,
-    quiet: int = 1,
+    context: Selection = "",
+    color: bool = True,
+    quiet: bool = True,
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -164,7 +211,7 @@ def flex_feature(
             sigm or hard and the site H, N, O or C, such as exp_H_2; or one of
             dcom, tail_M, bend_M, loop_left, loop_right, size, hbond_energy,
             dssp_G (H, I, T, E, B, S, L), secondary, ss3, residue_class,
-            asa, rsa, burial, depth, pocket, cavity, b_norm, crystal_effect,
+            asa, rsa, burial, depth, pocket, cavity, b_norm, plddt, crystal_effect,
             uncertainty or spread (of the last prediction)
         offset = k, to give residue i the feature of residue i + k {default: 0}
         state, context, color = as for predict_s2
@@ -178,34 +225,22 @@ def flex_feature(
 
         predict_s2, flex_analyze, flex_restore
     """
-    from flexcore.api import feature
-
-    from ..running import paint_each, width_of_prediction
-
-    shift, key = as_whole(offset, "offset"), name.strip().lower()
-    return paint_each(
-        "flex_feature",
-        lambda t: (
-            width_of_prediction(t, key)
-            if key in OF_PREDICTION
-            else feature(t.molecule, name, shift)
-        ),
-        selection,
-        state,
-        context,
-        color,
-        quiet,
-        _self,
-    )
 
 
-@command(SELECTION, [cmd.Shortcut(["s2", "rmsf"]), "quantity", ", "])
+@command(
+    "actions.predicting",
+    SELECTION,
+    choices("quantity", "analysis.ensembles", lambda module: module.MEASURES),
+)
 def flex_ensemble(
-    selection: str = "all",
+    selection: Selection = "all",
     quantity: str = "s2",
-    context: str = "",
-    color: int = 1,
-    quiet: int = 1,
+    context: Selection = "",
+    color: bool = True,
+    quiet: bool = True,
+    start: int = 1,
+    stop: int = 0,
+    step: int = 1,
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -217,12 +252,14 @@ def flex_ensemble(
     USAGE
 
         flex_ensemble [ selection [, quantity [, context [, color ]]]]
+            [, start= ] [, stop= ] [, step= ]
 
     ARGUMENTS
 
         quantity = s2 or rmsf {default: s2}
         context = what the core is sought in {default: the whole object}
         color = 0 to leave colours and cartoon alone {default: 1}
+        start, stop, step = the states to use {default: all}
 
     EXAMPLE
 
@@ -232,20 +269,3 @@ def flex_ensemble(
 
         predict_s2, flex_plot, flex_restore
     """
-    from flexcore.analysis.ensembles import measure_ensemble
-
-    from ..running import paint_each
-
-    key = quantity.strip().lower()
-    if key not in ("s2", "rmsf"):
-        raise FlexError(f"unknown quantity {quantity!r}; choose s2 or rmsf")
-    return paint_each(
-        "flex_ensemble",
-        lambda target: measure_ensemble(target.molecule, key),
-        selection,
-        0,
-        context,
-        color,
-        quiet,
-        _self,
-    )

@@ -1,1 +1,1 @@
-"""The Qt panel and windows."""
+"""The menus and the panel, which only issue commands."""

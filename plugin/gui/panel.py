@@ -13,17 +13,19 @@ from pymol import CmdException, cmd
 from pymol.Qt import QtCore, QtWidgets
 
 from flexcore.errors import FlexError
-from flexcore.models import MODELS, find_model
+from flexcore.models import models_of, predictable
+from flexcore.models.model import Model
+from flexcore.profiles.quantities import QUANTITIES
 from flexcore.profiles.scales import PALETTES
 
-from .. import legend, store
-from ..menus import main_window
+from ..display import legend
+from ..display.windows import icon, main_window
+from ..session.hooks import session_of
 from . import watch
 from .jobs import Cancelled, Job, issue
 from .plot import ResiduePlot
-from .windows import icon
+from .wording import model_label, prediction_command
 
-_QUANTITIES = {"s2": "S² (NMR order parameter)", "b": "B (crystallographic)"}
 _EXPORTS = (
     ("Figure", "flex_figure", "PNG (*.png);;PDF (*.pdf);;SVG (*.svg)"),
     ("Plot", "flex_plot", "PNG (*.png);;PDF (*.pdf);;SVG (*.svg)"),
@@ -75,6 +77,7 @@ class Panel(QtWidgets.QWidget):
         self._reading: Job | None = None  # the plot's data on its way
         self._names: list[str] = []
         self._plotted: tuple[Any, ...] = ()
+        self._updated: tuple[Any, ...] = ()
         self._picked: list[int] | None = None
         self._make_controls()
         self._lay_out()
@@ -87,8 +90,8 @@ class Panel(QtWidgets.QWidget):
         self.object, self.quantity, self.model, self.colours = (
             QtWidgets.QComboBox() for _ in range(4)
         )
-        for key, title in _QUANTITIES.items():
-            self.quantity.addItem(title, key)
+        for word, quantity in predictable().items():
+            self.quantity.addItem(QUANTITIES.get(word, quantity).name, word)
         self.colours.addItems(list(PALETTES))
         self.crystal = QtWidgets.QCheckBox(
             "In crystal", toolTip="Add the packing of symmetry mates"
@@ -164,12 +167,13 @@ class Panel(QtWidgets.QWidget):
 
     def _list_models(self, *_: Any) -> None:
         self.model.clear()
-        self.model.addItems(
-            [m.name for m in MODELS if m.quantity.word == self.quantity.currentData()]
-        )
+        self.model.addItems(list(map(model_label, models_of(self.quantity.currentData()))))
+
+    def _chosen_model(self) -> Model:
+        return models_of(self.quantity.currentData())[max(self.model.currentIndex(), 0)]
 
     def _describe_model(self, *_: Any) -> None:
-        model = find_model(self.quantity.currentData(), self.model.currentText())
+        model = self._chosen_model()
         self.model.setToolTip(model.summary)
         self.crystal.setEnabled("crystal" in model.options)
 
@@ -180,12 +184,10 @@ class Panel(QtWidgets.QWidget):
             self._timer.setInterval(_BUSY_MS)
 
     def _predict(self) -> None:
-        options: dict[str, Any] = (
-            {"model": self.model.currentText()} if self.model.currentIndex() else {}
-        )
+        name, options = prediction_command(self._chosen_model(), not self.model.currentIndex())
         if self.crystal.isEnabled() and self.crystal.isChecked():
             options["crystal"] = 1
-        self._run(f"predict_{self.quantity.currentData()}", **options)
+        self._run(name, **options)
 
     def _set_range(self, *_: Any) -> None:
         self._run(
@@ -264,7 +266,7 @@ class Panel(QtWidgets.QWidget):
 
     def _follow_painting(self) -> None:
         name = self.object.currentText()
-        seen = (name, store.revision, watch.glance(name) if name else 0)
+        seen = (name, session_of(cmd).revision, watch.glance(name) if name else 0)
         if self._reading and not self._reading.is_alive():
             job, self._reading = self._reading, None
             if seen == self._plotted:
@@ -283,6 +285,9 @@ class Panel(QtWidgets.QWidget):
             )
             self.plot.show_message(problem or hint)
             return
+        if painting.needs_update:
+            self._update()
+            return
         scale, self._picked = painting.scale, None
         self.plot.show_track(painting.track)
         self.putty.setChecked(painting.is_putty)
@@ -292,6 +297,17 @@ class Panel(QtWidgets.QWidget):
             box.blockSignals(True)
             box.setValue(value)
             box.blockSignals(False)
+
+    def _update(self) -> None:
+        """Make an outdated result again; but once only if that fails, and not during a drag."""
+        state = self._plotted
+        self.plot.show_message("The object was edited.")
+        if QtWidgets.QApplication.mouseButtons() != QtCore.Qt.MouseButton.NoButton:
+            self._plotted = ()
+        elif state != self._updated:
+            self._updated = state
+            self._run("flex_update")
+            self._say("The object was edited, so its results were brought up to date.")
 
     def _follow_selection(self) -> None:
         if self.plot.profile is not None and self._names:

@@ -17,7 +17,7 @@ from flexcore.profiles.profile import Profile
 from flexcore.structure.groups import runs
 from flexcore.structure.residues import ResidueIds
 
-from .windows import qt_backend
+from ..display.windows import qt_backend
 
 SELECTION_COLOUR = "#ff33a0"  # the pink of PyMOL's own selections
 
@@ -50,7 +50,7 @@ class ResiduePlot(QtWidgets.QStackedWidget):
         self.setCurrentWidget(self.canvas)
         self.canvas.figure.clear()
         self.axes = self.canvas.figure.add_subplot()
-        self.profile, self.x = track.profile, draw_profile(self.axes, track)
+        self.profile, self.x = track.profile.by_residue(), draw_profile(self.axes, track)
         self._shading: Any = None
         self.mark(np.zeros(len(self.x), bool))
 
@@ -121,5 +121,5 @@ def _chain_expression(ids: ResidueIds) -> str:
     numbers, words = ids.numbers(), list(map(literal, ids.resi))
     is_range = len(words) > 2 and (np.diff(numbers) == 1).all() and all(map(str.isdigit, ids.resi))
     resi = f"{words[0]}-{words[-1]}" if is_range else "+".join(words)
-    segi = f"segi {literal(ids.segi[0])} and " * bool(ids.segi[0])
+    segi = f"segi {literal(ids.segi[0])} and " if ids.segi[0] else ""
     return f"{segi}chain {literal(ids.chain[0])} and resi {resi}"

@@ -12,18 +12,23 @@ from typing import NamedTuple
 
 from pymol import cmd
 
+from flexcore.errors import FlexError
 from flexcore.plots.profiles import Track
 from flexcore.profiles.scales import Scale
 
-from .. import layers, putty
-from ..running import track
-from ..targets import Target
+from ..actions.updating import can_be_made_again, is_stale
+from ..display import charts, putty
+from ..session import views
+from ..session.workspace import Workspace
 
 
 class Painting(NamedTuple):
+    """What an object shows. With `needs_update`, an edit has outdated it or a result beside it."""
+
     track: Track
     scale: Scale
     is_putty: bool
+    needs_update: bool
 
 
 def molecules() -> list[str]:
@@ -40,13 +45,18 @@ def painting(name: str) -> Painting | None:
 
 
 def _painting(name: str) -> Painting | None:
-    target = Target(name, "all", cmd)
-    found = layers.Shown(target, layers.links(target, "shown"))
-    if not found.links:
+    workspace = Workspace(cmd)
+    [target] = workspace.objects(f"%{name}")
+    shown = views.shown(target)
+    if not shown:
         return None
-    return Painting(
-        track(found), found.scale, bool((target.table.columns.cartoon == putty.CARTOON).any())
-    )
+    view = views.foremost(shown)
+    results = [link.result for plotted in (view, *charts.beside(view)) for link in plotted.links]
+    stale = [result for result in results if is_stale(workspace, target.holdings, result)]
+    if not all(map(can_be_made_again, stale)):
+        raise FlexError(f"{name} was edited after its {view.quantity.name} was made; make it again")
+    is_putty = bool((target.table.columns.cartoon == putty.CARTOON).any())
+    return Painting(charts.track(view), view.result.scale, is_putty, bool(stale))
 
 
 def glance(name: str) -> int:

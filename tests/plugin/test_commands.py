@@ -1,6 +1,7 @@
 """What every command promises."""
 
 import inspect
+import re
 
 import numpy as np
 import pytest
@@ -24,7 +25,7 @@ def test_help_names_every_argument(name):
     assert function is getattr(pymol_flex, name)
     usage = function.__doc__.partition("USAGE")[2].partition("\n\n    ")[2].partition("\n\n")[0]
     arguments = [a for a in inspect.signature(function).parameters if a not in ("quiet", "_self")]
-    assert usage.replace("[", " ").replace("]", " ").replace(",", " ").split() == [name, *arguments]
+    assert re.findall(r"\w+", usage) == [name, *arguments]
 
 
 def test_tab_completion(il2):
@@ -184,7 +185,7 @@ def test_select_names_flexible_residues(il2):
 
 
 def test_menus_are_wrapped_once_and_their_commands_run(il2):
-    pymol_flex.menus.install()
+    pymol_flex.gui.menus.install()
     for build in (menu.mol_action, menu.sele_action, menu.mol_color):
         entries = [entry for entry in build(cmd, il2) if entry[1] == "flexibility"]
         assert len(entries) == 1

@@ -61,9 +61,9 @@ def test_protein_is_predicted_and_restored(data, name):
             "polymer.protein and state 1 and byres bound_to name C+CA and not resi 501+601+701"
         )
     )
-    unpainted = [row for row in snapshot() if not row[-2].startswith("flex1")]
+    unpainted = [row for row in snapshot() if not row[-2].startswith("flex")]
     assert set(unpainted) <= set(before)
-    assert not any(mark.startswith("flex1") for mark in column("solvent or inorganic", "text_type"))
+    assert not any(mark.startswith("flex") for mark in column("solvent or inorganic", "text_type"))
     cmd.flex_restore()
     assert snapshot() == before
 

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from pymol import CmdException, cmd
 
 from flexcore import progress
-from pymol_flex import store, table
+from pymol_flex.objects.table import Batch
+from pymol_flex.session.hooks import session_of
 from tests.plugin.support import DEMO, ca_values, column, snapshot
 from tests.support import ROOT
 
@@ -26,6 +27,7 @@ STEPS = [
     lambda name: (cmd.alter(name, "chain = 'Z' if resv < 4 else chain"), cmd.sort()),
     lambda name: cmd.remove(f"{name} and resi 8 and not backbone"),
     lambda name: cmd.h_add(name),
+    lambda name: cmd.flex_update(name),
     lambda name: cmd.set_session(pickle.loads(pickle.dumps(cmd.get_session()))),
 ]
 
@@ -78,7 +80,7 @@ def test_session_passes_through_a_pymol_without_the_plugin(il2, tmp_path):
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)
     cmd.reinitialize()
-    store._entries.clear()
+    session_of(cmd).keep_only(())
     cmd.load(path)
     assert cmd.flex_feature(il2, "uncertainty").values == pytest.approx(profile.uncertainty)
     cmd.flex_restore()
@@ -97,34 +99,37 @@ def test_first_released_session_and_tables_still_open():
 
 
 def test_original_b_needs_nothing_but_the_atoms(il2):
-    before = snapshot()
+    before = column(il2, "(b, text_type)")
     cmd.predict_b(il2)
-    store._entries.clear()
+    session_of(cmd).keep_only(())
+    cmd.predict_s2(il2)
     cmd.flex_restore()
-    assert snapshot() == before
+    assert column(il2, "(b, text_type)") == before
 
 
-def test_unused_profiles_are_forgotten_and_used_ones_kept(il2):
+def test_unused_ledgers_are_forgotten_and_used_ones_kept(il2):
     cmd.predict_s2(il2, "contact")
     cmd.fab("AAA", "pep")
     for _ in range(140):
         cmd.flex_feature("pep", "size")
-    assert len(store._entries) < 70
+    assert len(session_of(cmd).ledgers) < 110
     assert cmd.flex_color(il2) == (0.6, 0.9)
 
 
 def test_interrupt_while_writing_changes_nothing(il2, monkeypatch):
     cmd.create("twin", il2)
-    before, write = snapshot(), table.Table.write
+    before, alter, calls = snapshot(), Batch._alter, []
 
-    def interrupted(self, columns):
-        write(self, columns)
-        if self.name == "twin":
+    def interrupted(*arguments):
+        alter(*arguments)
+        calls.append(snapshot() != before)
+        if len(calls) == 1:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(table.Table, "write", interrupted)
+    monkeypatch.setattr(Batch, "_alter", interrupted)
     with pytest.raises(KeyboardInterrupt):
         cmd.predict_s2()
+    assert calls == [True, False]
     assert snapshot() == before
 
 

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from functools import partial, wraps
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from pymol import cmd, menu
+
+from flexcore.profiles.quantities import QUANTITIES
+
+from ..display.console import ascii_only
+from ..display.windows import in_gui_thread_soon, main_window
+from .wording import model_label, prediction_command
+
+if TYPE_CHECKING:
+    from flexcore.models.model import Model
 
 _WRAPPED = ("mol_action", "sele_action", "sele_action2", "group_action", "all_action", "mol_color")
 _STYLES = (
@@ -16,37 +25,37 @@ _STYLES = (
     ("Legend", "flex_color {}, legend=1"),
     ("Restore", "flex_restore {}"),
 )
-_TITLES = {"s2": "S2", "b": "B"}
+# The Plugin menu is built at start, before the table of models is worth importing.
+_PREDICTIONS = (
+    ("S2", "predict_s2 {}"),
+    ("B", "predict_b {}"),
+    ("RMSF", "predict_rmsf {}"),
+    ("methyl S2", "predict_s2 {}, site=methyl"),
+    ("B of every atom", "predict_b {}, atoms=1"),
+)
 _menu_added = False
 
 
-def main_window() -> Any:
-    """PyMOL's Qt window, or None. Does not import Qt."""
-    return getattr(sys.modules.get("pmg_qt.pymol_qt_gui"), "window", None)
-
-
 def install() -> None:
+    """Extend the A and C menus, once only."""
     for name in _WRAPPED:
         build = getattr(menu, name)
         if not hasattr(build, "with_flexibility"):
             setattr(menu, name, _with_flexibility(build))
-    window = main_window()
-    if window:
-        from pymol.Qt import QtCore
-
+    if main_window():
         # Later, as PyMOL empties the Plugin menu after it has run the user's pymolrc.
-        cmd._call_in_gui_thread(lambda: QtCore.QTimer.singleShot(0, add_plugin_menu))
+        in_gui_thread_soon(add_plugin_menu)
 
 
 def add_plugin_menu() -> None:
+    """Add Plugin > Flexibility, once only."""
     global _menu_added
-    from pymol import plugins
-
+    plugins = import_module("pymol.plugins")
     if _menu_added or not plugins.HAVE_QT:
         return
     _menu_added = True
     entries = [
-        *((f"Colour by {title}", f"predict_{key} {{}}") for key, title in _TITLES.items()),
+        *((f"Colour by {title}", line) for title, line in _PREDICTIONS),
         *_STYLES,
         ("-", ""),
         ("Panel", "flex_panel"),
@@ -73,16 +82,23 @@ def _with_flexibility(build: Callable[..., list[Any]]) -> Callable[..., list[Any
 
 
 def submenu(selection: str) -> list[Any]:
-    from flexcore.models import model_names
+    """An entry for each quantity and each model in the table, then the styles."""
+    models = import_module("flexcore.models")
 
     def item(label: str, line: str) -> list[Any]:
-        return [1, label, f"cmd.do({line.format(selection)!r})"]
+        return [1, label, f"cmd.do({line.replace('{}', selection)!r})"]
 
     entries = [[2, "Flexibility:", ""]]
-    for key, title in _TITLES.items():
-        others = [item(name, f"predict_{key} {{}}, {name}") for name in model_names(key)[1:]]
-        entries += [
-            item(f"colour by {title}", f"predict_{key} {{}}"),
-            [1, "  other models", [[2, "Model:", ""], *others]],
-        ]
+    for word, quantity in models.predictable().items():
+        default, *others = models.models_of(word)
+        title = QUANTITIES.get(word, quantity).name
+        entries.append(item(f"colour by {ascii_only(title)}", _line(default, is_default=True)))
+        if others:
+            listed = [item(model_label(model), _line(model)) for model in others]
+            entries.append([1, "  other models", [[2, "Model:", ""], *listed]])
     return [*entries, [0, "", ""], *(item(label.lower(), line) for label, line in _STYLES)]
+
+
+def _line(model: Model, is_default: bool = False) -> str:
+    name, options = prediction_command(model, is_default)
+    return ", ".join([f"{name} {{}}", *(f"{key}={value}" for key, value in options.items())])

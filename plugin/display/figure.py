@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,14 +15,17 @@ from flexcore import progress
 from flexcore.analysis.differences import pair_residues
 from flexcore.errors import FlexError, require
 from flexcore.plots.plate import margin, plate
+from flexcore.profiles.profile import join
 from flexcore.profiles.scales import Scale
 
-from .layers import Link, Shown, of_one_quantity
-from .paint import Coat, paint
-from .running import track
-from .selecting import select_atoms
-from .store import Entry
-from .table import Table
+from ..objects.selections import select_atoms
+from ..objects.settings import set_putty_settings
+from ..objects.table import CARTOON_BIT, Batch, Table
+from ..session.hooks import session_of
+from ..session.views import View
+from . import putty
+from .charts import track
+from .paint import colours_of
 
 MOST_OBJECTS, MOST_PIXELS = 8, 50_000_000
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
@@ -50,17 +54,17 @@ class Request(NamedTuple):
     orient: bool
 
 
-def compose(found: Sequence[Shown], request: Request, _self: Any) -> Any:
+def compose(found: Sequence[View], request: Request, _self: Any) -> Any:
     """The matplotlib figure."""
     require("matplotlib", "flex_figure")
-    profiles, dpi = of_one_quantity(list(found)), request.dpi
+    quantity, dpi = join([view.profile for view in found]).quantity, request.dpi
     if len(found) > MOST_OBJECTS:
         raise FlexError(
             f"a figure holds at most {MOST_OBJECTS} objects; select fewer than {len(found)}"
         )
     if not 30 <= dpi <= 2400:
         raise FlexError(f"dpi must be from 30 to 2400, not {dpi}")
-    scales = [link.entry.scale for item in found for link in item.links]
+    scales = [link.result.scale for item in found for link in item.links]
     scale = Scale(scales[0].colours, min(s.low for s in scales), max(s.high for s in scales))
     tracks = list(map(track, found)) if request.profile else []
     wide = len(found) > 1 or request.profile
@@ -92,7 +96,7 @@ def compose(found: Sequence[Shown], request: Request, _self: Any) -> Any:
             for name, box in progress.tracked(list(zip(names, boxes)))
         }
     # The slight excess keeps matplotlib from rounding a pixel away.
-    return plate(pictures, profiles[0].quantity, scale, tracks, (width + 1e-6, height + 1e-6))
+    return plate(pictures, quantity, scale, tracks, (width + 1e-6, height + 1e-6))
 
 
 def _inches(value: Any, name: str, dpi: int) -> float:
@@ -105,33 +109,56 @@ def _inches(value: Any, name: str, dpi: int) -> float:
     return round(inches * dpi) / dpi
 
 
-def _copy_painted(found: Sequence[Shown], scale: Scale, _self: Any, scene: Any) -> list[str]:
-    names = [item.target.table.name for item in found]
-    scene.set_session(_self.get_session(" ".join(names), partial=1), partial=1)
+def _copy_painted(found: Sequence[View], scale: Scale, _self: Any, scene: Any) -> list[str]:
+    names, session = [view.target.name for view in found], session_of(_self)
+    session.is_saved = False
+    try:
+        scene.set_session(_self.get_session(" ".join(names), partial=1), partial=1)
+    finally:
+        session.is_saved = True
     for setting, value in _LOOK.items():
         scene.set(setting, value)
-    for target, links in found:
-        table = Table(target.table.name, scene)
-        rescaled = [Link(Entry(link.entry.profile, scale), link.owner) for link in links]
-        paint([Coat(table, rescaled)], scene)
-        painted = np.any([link.owner >= 0 for link in links], 0)
-        select_atoms("_kept", [(table, painted | target.selected)], scene)
+    for view in found:
+        target = view.target
+        table = _paint_copy(view, scale, scene)
+        select_atoms("_kept", table.batch, {table.name: view.atoms | target.selected})
         scene.hide("everything", f"%{table.name} and not byres %_kept")
-        scene.hide("lines", table.expression + " and polymer")
+        scene.hide("lines", f"%{table.name} and polymer")
         scene.color("grey80", f"%{table.name} and polymer.nucleic")  # orange would read as flexible
         scene.hide("nonbonded", f"%{table.name}")
-        scene.set("state", target.state_in_view, table.name)
+        scene.set("state", target.table.state_in_view, table.name)
     scene.deselect()
     return names
 
 
-def _line_up(found: Sequence[Shown], scene: Any) -> None:
+def _paint_copy(view: View, scale: Scale, scene: Any) -> Table:
+    """Colour an object's copy on the figure's scale. Colours that the user set on it stay."""
+    name, holdings = view.target.name, view.target.holdings
+    batch = Batch(f"%{name}", [name], scene)
+    table = batch.tables[name]
+    new, results = table.columns.copy(), [replace(link.result, scale=scale) for link in view.links]
+    is_users = ~holdings.is_coloured & (holdings.is_coloured & view.atoms).any()
+    for result, (_, rows) in zip(results, view.links):
+        values = np.append(result.profile.values, np.nan)[rows]
+        np.copyto(new.b, values, "same_kind", np.isfinite(values))
+        coloured = (rows >= 0) & ~is_users
+        new.color[coloured] = colours_of(result)[rows[coloured]]
+        new.reps[rows >= 0] |= CARTOON_BIT
+    fitted = putty.fitted_settings(new, results[0])
+    if fitted:
+        set_putty_settings(table, fitted)
+    scene.set("cartoon_color", "default", name)
+    with batch.writing({name: new}):
+        return table
+
+
+def _line_up(found: Sequence[View], scene: Any) -> None:
     """Superpose relatives on the first object, so that all are seen from one side."""
     first = found[0].target.table.name
     for item in found[1:]:
         name = item.target.table.name
         try:
-            paired = len(pair_residues(found[0].profile, item.profile)[0])
+            paired = len(pair_residues(found[0].profile.by_residue(), item.profile.by_residue())[0])
         except FlexError:
             paired = 0
         if paired >= 10:

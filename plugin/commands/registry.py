@@ -1,0 +1,74 @@
+"""How a signature with its help becomes a PyMOL command."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable
+from functools import partial, wraps
+from importlib import import_module
+from typing import Any, TypeVar, cast
+
+from pymol import CmdException, cmd
+
+from flexcore.errors import FlexError, require
+
+from .arguments import CONVERTERS
+
+F = TypeVar("F", bound=Callable[..., Any])
+Completion = list[Any]
+SELECTION: Completion = cmd.auto_arg[0]["zoom"]
+COMMANDS: dict[str, Callable[..., Any]] = {}
+
+
+def command(action: str, *completions: Completion | None) -> Callable[[F], F]:
+    """Register a command, with tab completion for its first arguments.
+
+    Arguments are converted as their annotations say, and go by name to the function of the same
+    name in the module `action`. That is imported at the first call, so PyMOL starts quickly.
+    """
+
+    def register(function: F) -> F:
+        function.__doc__ = f"\n{inspect.cleandoc(function.__doc__ or '')}\n"
+        name, signature = function.__name__, inspect.signature(function)
+        converters = {key: CONVERTERS[p.annotation] for key, p in signature.parameters.items()}
+
+        @wraps(function)
+        def run(*args: Any, **kwargs: Any) -> Any:
+            given = signature.bind(*args, **kwargs)
+            given.apply_defaults()
+            try:
+                arguments = {
+                    key: converters[key](value, key) for key, value in given.arguments.items()
+                }
+                require("scipy", "pymol-flex", "numpy scipy")
+                return getattr(import_module(f"..{action}", __package__), name)(**arguments)
+            except FlexError as error:
+                raise CmdException(str(error)) from None
+            except MemoryError:
+                raise CmdException("not enough memory; work on a part, with context=") from None
+
+        # PyMOL 2 reads the arguments from __code__ and does not look inside wrappers.
+        keyword: Any = wraps(function)(partial(run))
+        keyword.__code__, keyword.__defaults__ = function.__code__, function.__defaults__
+        cmd.extend(name, keyword)
+        setattr(cmd, name, run)
+        COMMANDS[name] = run
+        for table, completion in zip(cmd.auto_arg, completions):
+            if completion:
+                table[name] = completion
+        return cast(F, run)
+
+    return register
+
+
+def choices(what: str, module: str, words: Callable[[Any], Iterable[str]]) -> Completion:
+    """Completion from a flexcore module, which is imported only when Tab is pressed."""
+    return [lambda: cmd.Shortcut(list(words(import_module(f"flexcore.{module}")))), what, ", "]
+
+
+def model_choices(word: str) -> Completion:
+    """Completion of a quantity's models."""
+    return choices("model", "models", lambda models: models.model_names(word))
+
+
+QUANTITY = choices("quantity", "models", lambda models: models.predictable())

@@ -1,0 +1,1 @@
+"""Colours, putty, the legend, figures and printed summaries."""

@@ -1,0 +1,81 @@
+"""What the commands print."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from flexcore.analysis.comparison import Comparison
+from flexcore.analysis.environment import GROUPS, Analysis
+from flexcore.profiles.profile import Profile
+from flexcore.structure.groups import runs
+
+from .console import say
+
+
+def stretches(profile: Profile, mask: np.ndarray, weight: np.ndarray, most: int = 4) -> str:
+    """The weightiest stretches of marked rows, with their mean values. Atoms stand alone."""
+    total = np.r_[0, np.cumsum(np.where(mask, weight, 0))]
+    found = runs(mask, profile.segment if profile.atom is None else np.arange(len(profile)))
+    found.sort(key=lambda run: total[run[0]] - total[run[1] + 1])
+    ids, words = profile.ids, []
+    for first, last in found[:most]:
+        end = f"-{ids.resn[last]}{ids.resi[last]}" if last > first else ""
+        words.append(f"{profile.label(first)}{end} ({profile.values[first : last + 1].mean():.2f})")
+    return ", ".join(words) or "none"
+
+
+def print_profile(command: str, profile: Profile) -> None:
+    """What a profile is, where it is most flexible or most changed, and its notes."""
+    known, quantity = profile.values[np.isfinite(profile.values)], profile.quantity
+    extent = f", {known.min():.2f} to {known.max():.2f}" if len(known) else ""
+    say(
+        f"{command}: {profile.ids.object[0]}, {quantity.label} ({profile.source}), "
+        f"{len(known)} {profile.row_name}s{extent}"
+    )
+    rigid, flexible = quantity.ends
+    if len(known) and quantity.is_difference:
+        say(f"  {flexible}: {_extremes(profile, profile.flexibility(), 1e-3)}")
+        say(f"  {rigid}: {_extremes(profile, -profile.flexibility(), 1e-3)}")
+    elif len(known) and flexible == "flexible":
+        say(f"  most flexible: {_extremes(profile, profile.flexibility(), -np.inf)}")
+    for note in profile.notes:
+        say(f"  note: {note}")
+
+
+def _extremes(profile: Profile, score: np.ndarray, least: float) -> str:
+    floor = max(np.nanpercentile(score, 85), least)
+    return stretches(profile, score >= floor, score - floor)
+
+
+def print_comparison(comparison: Comparison) -> None:
+    """The scores, and the largest outliers."""
+    first, second = comparison.predicted, comparison.measured
+    against = second.source if comparison.is_alike else f"{second.quantity.label} ({second.source})"
+    scores = f"r = {comparison.r:.3f}, Spearman = {comparison.spearman:.3f}"
+    if comparison.is_alike:
+        scores += f", RMSE = {comparison.rmse:.3f}"
+    say(
+        f"flex_compare: {first.ids.object[0]}, {first.quantity.label} ({first.source}) "
+        f"against {against}, {comparison.count} {first.row_name}s: {scores}"
+    )
+    outliers = (
+        f"{first.label(i)} ({first.values[i]:.2f} against {second.values[i]:.2f})"
+        for i in comparison.outliers()
+    )
+    say(f"  largest outliers: {', '.join(outliers)}")
+
+
+def print_analysis(title: str, analysis: Analysis, corpus: Analysis) -> None:
+    """Mean normalised B in each class and against depth, beside the corpus's."""
+    say(f"flex_analyze: {title}")
+    say(f"  {'mean normalised B':<34}{'residues':>9}{'here':>8}{'corpus':>8}")
+    for group, names in GROUPS.items():
+        for name in names:
+            here = f"{analysis.means[name]:.2f}" if analysis.counts[name] else "-"
+            heading = group if name == names[0] else ""
+            label = f"{heading:<21}{name}"
+            say(f"  {label:<34}{analysis.counts[name]:>9}{here:>8}{corpus.means[name]:>8.2f}")
+    for name, source in (("here", analysis), ("corpus", corpus)):
+        slope, intercept, fit = source.depth_regression()
+        line = f"B = {slope:.3f} x depth {intercept:+.3f}, R² = {fit:.2f}"
+        say(f"  by depth in Å, {name}: {line if np.isfinite(slope) else 'too few residues'}")

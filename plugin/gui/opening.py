@@ -1,0 +1,16 @@
+"""Opening the panel, without importing Qt where there is no window."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from flexcore.errors import FlexError
+
+from ..display.windows import main_window
+
+
+def flex_panel(_self: Any) -> Any:
+    if not main_window():
+        raise FlexError("the panel needs PyMOL's Qt window; start PyMOL without -c")
+    return _self._call_in_gui_thread(import_module(".panel", __package__).open_panel)

@@ -1,0 +1,1 @@
+"""Reading and writing PyMOL's atoms, and selections of them."""

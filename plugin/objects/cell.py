@@ -1,0 +1,33 @@
+"""An object's unit cell and periodic box."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from pymol import xray
+
+from flexcore.errors import FlexError
+from flexcore.structure.crystal import Crystal
+
+
+def crystal_of(name: str, state: int, _self: Any) -> Crystal:
+    """The crystal of an object in a state, counting from 1. Raises if it has none that holds."""
+    symmetry = _self.get_symmetry(name)
+    if not symmetry or min(symmetry[:3]) <= 1:
+        raise FlexError("it has no unit cell, or only a placeholder; use crystal=0")
+    if not np.allclose(_self.get_object_matrix(name, state), np.eye(4).ravel(), atol=1e-3):
+        raise FlexError(
+            "it was moved or aligned, so its unit cell no longer fits; "
+            "load it again and predict before moving it, or use crystal=0"
+        )
+    operators = xray.sg_sym_to_mat_list(symmetry[6])
+    if not operators:
+        raise FlexError(f"the space group {symmetry[6]!r} is unknown; mend it with set_symmetry")
+    return Crystal(tuple(symmetry[:6]), np.array(operators, float))
+
+
+def box_of(name: str, state: int, _self: Any) -> tuple[float, ...] | None:
+    """A state's cell (a, b, c in Å, then three angles), or None."""
+    symmetry = _self.get_symmetry(name, state)
+    return tuple(symmetry[:6]) if symmetry else None

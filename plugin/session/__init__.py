@@ -1,0 +1,1 @@
+"""Originals and results, and how a .pse holds them."""

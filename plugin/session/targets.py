@@ -1,0 +1,167 @@
+"""What one object gives a model, and where the model's values go."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from flexcore.errors import FlexError
+from flexcore.profiles.on_atoms import rows_for_atoms
+from flexcore.profiles.profile import Profile
+from flexcore.structure.atoms import Atoms
+from flexcore.structure.groups import encode, group_any
+from flexcore.structure.molecule import MOST_STATES, Molecule, evenly
+
+from ..objects import cell
+from .basis import Basis
+from .holdings import Holdings
+from .results import States
+from .surroundings import Surroundings, atoms_outside
+
+_ALL_STATES, _WHOLE_OBJECT = States(), Surroundings()
+
+
+class Target:
+    """One object, which of its atoms are selected, and the molecule that models see.
+
+    Parameters
+    ----------
+    selected : bool array, shape (atoms of the object,)
+    partners : the holdings of each of `surroundings.partners`
+    """
+
+    def __init__(
+        self,
+        holdings: Holdings,
+        selected: np.ndarray,
+        states: States = _ALL_STATES,
+        surroundings: Surroundings = _WHOLE_OBJECT,
+        partners: Sequence[Holdings] = (),
+    ) -> None:
+        self.holdings, self.table, self.name = holdings, holdings.table, holdings.table.name
+        self.selected, self.states, self.surroundings = selected, states, surroundings
+        left_out = [surroundings.left_out, *(partner.left_out for partner in surroundings.partners)]
+        self._parts = [
+            (part, atoms_outside(part.table, sites) if sites else None)
+            for part, sites in zip((holdings, *partners), left_out)
+        ]
+
+    @cached_property
+    def in_selected_residues(self) -> np.ndarray:
+        """Which atoms share a residue with a selected one."""
+        if self.selected.all():
+            return self.selected
+        site = encode(self.table.sites())[0][self.table.atoms.residue]
+        return group_any(site, self.selected, len(self.table))[site]
+
+    @cached_property
+    def state_numbers(self) -> list[int]:
+        """The wanted states that have coordinates, counting from 1."""
+        start, stop, step = self.states
+        count = self.table.state_count
+        if count and not 1 <= start <= count:
+            raise FlexError(f"there is no state {start}; {self.name} has {count}")
+        numbers = list(
+            filter(self.table.has_state, range(start, min(stop or count, count) + 1, step))
+        )
+        if not numbers:
+            raise FlexError(
+                "it has no coordinates here; check that it loaded, or try another state"
+            )
+        return numbers
+
+    def _read(self, index: int) -> tuple[list[np.ndarray], Atoms]:
+        """For the wanted state at this index: each part's rows, and all their atoms."""
+        rows, parts = [], []
+        for part, wanted in self._parts:
+            present, atoms = part.table.state(
+                min(self.state_numbers[index], part.table.state_count)
+            )
+            if wanted is not None:
+                kept = np.flatnonzero(wanted[present])
+                present, atoms = present[kept], atoms.take(kept)
+            rows.append(present)
+            parts.append(atoms)
+        return rows, Atoms.joined(parts)
+
+    @cached_property
+    def _first(self) -> tuple[list[np.ndarray], Atoms]:
+        return self._read(0)
+
+    def _atoms(self, index: int) -> Atoms:
+        return (self._read(index) if index else self._first)[1]
+
+    @cached_property
+    def basis(self) -> Basis:
+        """The fingerprint of the molecule, without building it."""
+        count = len(self.state_numbers)
+        return Basis.of(count, map(self._atoms, evenly(count, MOST_STATES)))
+
+    @cached_property
+    def molecule(self) -> Molecule:
+        """The wanted states among their surroundings, with the b that the user gave them."""
+        numbers, cmd = self.state_numbers, self.table.cmd
+        if not len(self.table):
+            raise FlexError("there is nothing but water; select a protein")
+        b = [part.records.own_b[rows] for (part, _), rows in zip(self._parts, self._first[0])]
+        return Molecule(
+            len(numbers),
+            self._atoms,
+            np.concatenate(b).astype(float),
+            crystal=lambda: cell.crystal_of(self.name, numbers[0], cmd),
+            box=lambda index: cell.box_of(self.name, numbers[index], cmd),
+        )
+
+    @cached_property
+    def residue_of_atom(self) -> np.ndarray:
+        """For each atom of the object, its residue's row in the structure, or -1."""
+        structure, labels = self.molecule.structure, self.table.atoms
+        present = self._first[0][0]
+        in_first_state = structure.owner[: len(present)]
+        if len(present) == len(self.table):
+            return in_first_state
+        by_label = structure.ids.find(labels.residues)  # for atoms that only other states have
+        by_label[labels.residue[present]] = in_first_state
+        owner = by_label[labels.residue]
+        owner[present] = in_first_state
+        return owner
+
+    def residues_with(self, atoms: np.ndarray) -> np.ndarray:
+        """Which of the structure's residues have one of these atoms of the object."""
+        owner = self.residue_of_atom
+        return group_any(owner, atoms & (owner >= 0), len(self.molecule.structure))
+
+    @cached_property
+    def chosen(self) -> np.ndarray:
+        """Which of the structure's residues are selected. Raises if none is."""
+        chosen = self.residues_with(self.selected)
+        if not chosen.any():
+            raise FlexError(
+                "no protein residue is selected; include amino acids with a C-alpha atom"
+            )
+        return chosen
+
+    @property
+    def scope(self) -> np.ndarray:
+        """Which atoms of the object are in the chosen residues."""
+        return np.append(self.chosen, False)[self.residue_of_atom]
+
+    def has_chosen(self, profile: Profile) -> np.ndarray:
+        """Which rows of a profile of this object belong to chosen residues."""
+        rows = self.molecule.structure.ids.find(profile.by_residue().ids)
+        return np.append(self.chosen, False)[rows][profile.residue]
+
+    def selected_part(self, profile: Profile) -> tuple[Profile, np.ndarray]:
+        """The chosen rows of a profile of the whole structure, and each atom's row there or -1."""
+        rows = rows_for_atoms(
+            profile, self.molecule.structure, self.table.atoms, self.residue_of_atom
+        )
+        rows = np.where(self.scope, rows, -1)
+        kept = group_any(rows, rows >= 0, len(profile))
+        if not kept.any():
+            raise FlexError(f"no selected residue has an atom with {profile.quantity.name}")
+        if kept.all():
+            return profile, rows
+        return profile.take(kept), np.where(rows >= 0, np.cumsum(kept)[rows] - 1, -1)
