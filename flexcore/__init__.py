@@ -15,13 +15,14 @@ from .version import __version__
 
 # Imported on first use, so that PyMOL starts without waiting for scipy.
 _FUNCTIONS = (
-    *("predict", "predict_s2", "predict_b", "predict_rmsf"),
+    *("predict", "predict_s2", "predict_b", "predict_rmsf", "modes"),
     *("predict_sequence", "predict_fasta", "feature", "analyze"),
 )
 _HOMES = {
     **dict.fromkeys(_FUNCTIONS, "api"),
     "Profile": "profiles.profile",
     "read_structure": "io.structures",
+    "save_nmd": "io.nmd",
     "save_table": "io.saving",
 }
 __all__ = ["FlexError", "__version__", *_HOMES]

@@ -10,6 +10,7 @@ import numpy as np
 from .analysis import environment, prediction
 from .analysis.b_column import normalised_b
 from .analysis.catalogue import compute_feature
+from .analysis.modes import Modes, find_modes
 from .errors import FlexError
 from .io.fasta import read_fasta
 from .io.structures import StructureFile, read_structure
@@ -90,6 +91,18 @@ def predict_rmsf(source: Source, model: str = "", state: int = 0) -> Profile:
     return predict(source, RMSF.key, model, state)
 
 
+def modes(source: Source, count: int = 10, model: str = "", state: int = 0) -> Modes:
+    """The slowest collective motions of the first state, or of a chosen one.
+
+    Parameters
+    ----------
+    source, state : as for `predict`
+    count : how many; at least ten are found
+    model : "network", the default, or the textbook "anm"
+    """
+    return find_modes(as_molecule(source, state), count, model)
+
+
 def predict_sequence(
     sequence: str, model: str = "sequence", name: str = "", weights: str = ""
 ) -> Profile:
@@ -113,4 +126,5 @@ def feature(source: Source, name: str, offset: int = 0, state: int = 0) -> Profi
 def analyze(source: Source, z: np.ndarray | None = None, state: int = 0) -> environment.Analysis:
     """Normalised B by environment: the measured B, or `z` of shape (residues,)."""
     molecule = as_molecule(source, state)
-    return environment.analyze(molecule.structure, normalised_b(molecule) if z is None else z)
+    values = normalised_b(molecule) if z is None else z
+    return environment.analyze_molecule(molecule, values, np.ones(len(values), bool))

@@ -188,7 +188,7 @@ def _of_structure(name: str, molecule: Molecule) -> Profile:
 
     def compute(known: Molecule) -> np.ndarray:
         if found.classes:
-            return found.function(known.structure)
+            return known.of_first(found.function)
         return known.average(found.function)[0]
 
     values = where_known(molecule, found.needs, name, compute)

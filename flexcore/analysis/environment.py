@@ -12,6 +12,7 @@ from ..models import weights
 from ..structure import Structure
 from ..structure.chemistry import CLASSES
 from ..structure.detail import ATOMS
+from ..structure.molecule import Molecule
 from ..structure.stand_ins import at_level
 
 GROUPS = {
@@ -104,6 +105,12 @@ def analyze(structure: Structure, z: np.ndarray, chosen: np.ndarray | None = Non
     return Analysis(
         member @ powers, histograms, (bins == np.arange(len(DEPTH_EDGES))[:, None]) @ powers
     )
+
+
+def analyze_molecule(molecule: Molecule, z: np.ndarray, chosen: np.ndarray) -> Analysis:
+    """`analyze` for a molecule's residues. In an assembly each counts once, among all copies."""
+    counted = molecule.unfolded(chosen) & molecule.first_copy
+    return analyze(molecule.joined.structure, molecule.unfolded(z), counted)
 
 
 def corpus() -> Analysis:

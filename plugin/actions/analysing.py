@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from flexcore.analysis import b_column
-from flexcore.analysis.environment import Analysis, analyze, corpus
+from flexcore.analysis.environment import Analysis, analyze_molecule, corpus
 from flexcore.analysis.prediction import predict
 from flexcore.errors import FlexError
 from flexcore.models import find_model
@@ -31,7 +31,7 @@ def flex_analyze(selection: str, values: str, file: str, quiet: bool, _self: Any
     workspace = Workspace(_self)
     target = only(workspace.proteins(selection))
     z, source = _normalised_b(workspace, target, values.lower())
-    analysis = analyze(target.molecule.structure, z, target.chosen)
+    analysis = analyze_molecule(target.molecule, z, target.chosen)
     if not quiet:
         print_analysis(f"{target.name}, {source} B", analysis, corpus())
     present("flex_analyze", lambda: analysis_figure(analysis, corpus(), source), file, quiet)

@@ -54,9 +54,7 @@ def flex_compare(
         quiet,
     )
     if residual:
-        values = comparison.residual
-        if values.atom is None:
-            values = values.on(target.molecule.structure.ids)
+        values = target.on_structure(comparison.residual)
         publish("flex_compare", [Made(target, values, maker="")], colour=True, quiet=True)
     return comparison
 

@@ -15,7 +15,9 @@ from flexcore.profiles import origins
 from flexcore.profiles.profile import Profile
 from flexcore.profiles.quantities import B_NORM, RMSF, Quantity, order_parameter_at
 
+from ..objects.table import objects_in
 from ..session.results import States
+from ..session.surroundings import EACH_CHAIN, Site, sites_without
 from ..session.targets import Target
 from ..session.workspace import Workspace
 from .choosing import last_prediction
@@ -125,8 +127,7 @@ def flex_feature(
 def _width(workspace: Workspace, target: Target, name: str) -> Profile:
     """The band or the spread of the last prediction, or else of the first model's."""
     profile = last_prediction(workspace, target) or predict(MODELS[0], target.molecule)
-    if profile.atom is None:
-        profile = profile.on(target.molecule.structure.ids)
+    profile = target.on_structure(profile)
     widths, (ends, needs) = profile.columns().get(name), WIDTHS[name]
     if widths is None:
         raise FlexError(f"the last prediction has no {name}; that needs {needs}")
@@ -142,6 +143,7 @@ def flex_ensemble(
     context: str,
     color: bool,
     quiet: bool,
+    fit: str,
     start: int,
     stop: int,
     step: int,
@@ -150,4 +152,16 @@ def flex_ensemble(
     if step < 1 or 0 < stop < start or stop < 0:
         raise FlexError("start, stop and step must rise from state 1; a stop of 0 is the last")
     targets = Workspace(_self).proteins(selection, States(start, stop, step), context)
-    return publish("flex_ensemble", _make(targets, ENSEMBLE, {"quantity": quantity}), color, quiet)
+    made = []
+    for target in targets:
+        arguments = {"quantity": quantity, "unfitted": _unfitted(target, fit or context)}
+        made += _make([target], ENSEMBLE, arguments)
+    return publish("flex_ensemble", made, color, quiet)
+
+
+def _unfitted(target: Target, fit: str) -> tuple[Site, ...] | None:
+    """The residues that a named selection leaves out of the superposition."""
+    if fit.strip().lower() in ("", EACH_CHAIN):
+        return None
+    objects_in(fit, target.table.cmd)
+    return sites_without(target.table, target.table.within(fit))

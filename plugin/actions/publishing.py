@@ -12,6 +12,7 @@ from flexcore.errors import FlexError
 from flexcore.profiles.profile import Profile, join
 from flexcore.profiles.scales import Scale
 
+from ..display.console import say
 from ..display.paint import Painting
 from ..display.summary import print_profile
 from ..session.ledger import Link
@@ -105,4 +106,8 @@ def publish(
     if not quiet:
         for profile in profiles:
             print_profile(command, profile)
+    else:
+        for note in everything.notes:
+            if "warning:" in note:
+                say(f"{command}: {note}")
     return everything

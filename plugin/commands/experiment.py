@@ -25,6 +25,9 @@ def flex_load(
     offset: int | None = None,
     color: bool = True,
     quiet: bool = True,
+    unit: str = "",
+    field: float | None = None,
+    tumbling: float | None = None,
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -38,15 +41,22 @@ def flex_load(
 
         flex_load file [, selection [, list [, column [, quantity [, offset
             [, color ]]]]]]
+            [, unit= ] [, field= ] [, tumbling= ]
 
     ARGUMENTS
 
-        file = NMR-STAR 3, FAST-Modelfree, a CSV, TSV or whitespace table, or what
-            flex_save wrote; at most 100 MB
-        list = which list of an NMR-STAR file, by number or name {default: 1}
-        column = the heading of the values, if it is not S2, B or value
-        quantity = s2, b, b_norm or rmsf {default: as the file says, or s2}
+        file = NMR-STAR 3, a table or a workbook, the output of GROMACS, cpptraj, TALOS-N,
+            Modelfree, relax or Dynamics Center, or what flex_save wrote; at most
+            100 MB. A pattern such as ubq_*.txt reads several.
+        list = which list, data set or sheet, by number or name {default: 1}
+        column = the heading of the values, where a table has several
+        quantity = s2, s2_axis, noe, r1, r2, rmsf, b or your own word: which to read, or
+            what unlabelled values are. s2 is fitted to R1, R2 and NOE, or derived
+            from shifts, if the file has none or field is given {default: as it says}
         offset = what to add to the file's residue numbers {default: found by sequence}
+        unit = the file's, where it names none: A or nm; s, ms or 1/s
+        field = the 1H frequency in MHz, for fitting S2 {default: as the file says}
+        tumbling = the correlation time in ns {default: from the rigid residues}
 
     EXAMPLE
 
@@ -113,6 +123,8 @@ def flex_diff(
     second_context: Selection = "",
     color: bool = True,
     quiet: bool = True,
+    first_result: str = "",
+    second_result: str = "",
     _self: Any = cmd,
 ) -> Profile:
     """
@@ -125,19 +137,22 @@ def flex_diff(
 
         flex_diff first, second [, quantity [, model [, file [, first_context
             [, second_context [, color ]]]]]]
+            [, first_result= ] [, second_result= ]
 
     ARGUMENTS
 
         first, second = residues of one object each
-        quantity = s2 or b {default: s2}
-        model = as for predict_s2 or predict_b
+        quantity = s2, s2_axis, b or rmsf {default: s2}
+        model = as for predict_s2, predict_b or predict_rmsf
         file = a .png, .svg or .pdf for the plot {default: a window, if there is one}
         first_context, second_context = their surroundings {default: whole objects}
+        first_result, second_result = results to subtract in place of predictions, such
+            as loaded, ensemble or "b column"; one serves for both
 
     EXAMPLE
 
         flex_diff wild, mutant
-        flex_diff cplx and chain A, cplx and chain A, first_context=cplx and chain A
+        flex_diff cplx and chain A, cplx and chain A, first_context=chain
 
     SEE ALSO
 

@@ -238,6 +238,7 @@ def flex_ensemble(
     context: Selection = "",
     color: bool = True,
     quiet: bool = True,
+    fit: Selection = "",
     start: int = 1,
     stop: int = 0,
     step: int = 1,
@@ -246,19 +247,20 @@ def flex_ensemble(
     """
     DESCRIPTION
 
-        Measure S2 or the C-alpha RMSF over all states of an ensemble or trajectory,
-        after superposing them on their rigid core. Coordinates are not changed.
+        Measure S2 or the C-alpha RMSF over all states of an ensemble or trajectory.
+        S2 is motion within each residue's own domain. Coordinates are not changed.
 
     USAGE
 
         flex_ensemble [ selection [, quantity [, context [, color ]]]]
-            [, start= ] [, stop= ] [, step= ]
+            [, fit= ] [, start= ] [, stop= ] [, step= ]
 
     ARGUMENTS
 
         quantity = s2 or rmsf {default: s2}
-        context = what the core is sought in {default: the whole object}
+        context = chain for each chain alone; any other selection serves as fit
         color = 0 to leave colours and cartoon alone {default: 1}
+        fit = the residues to superpose on, for RMSF {default: the selection}
         start, stop, step = the states to use {default: all}
 
     EXAMPLE

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from flexcore.analysis.comparison import Comparison
+from flexcore.analysis.differences import beyond_noise
 from flexcore.analysis.environment import GROUPS, Analysis
 from flexcore.profiles.profile import Profile
 from flexcore.structure.groups import runs
@@ -34,17 +35,14 @@ def print_profile(command: str, profile: Profile) -> None:
     )
     rigid, flexible = quantity.ends
     if len(known) and quantity.is_difference:
-        say(f"  {flexible}: {_extremes(profile, profile.flexibility(), 1e-3)}")
-        say(f"  {rigid}: {_extremes(profile, -profile.flexibility(), 1e-3)}")
+        changed = beyond_noise(profile)
+        for title, score in ((flexible, profile.flexibility()), (rigid, -profile.flexibility())):
+            say(f"  {title}: {stretches(profile, changed & (score > 0), score)}")
     elif len(known) and flexible == "flexible":
-        say(f"  most flexible: {_extremes(profile, profile.flexibility(), -np.inf)}")
+        excess = profile.flexibility() - np.nanpercentile(profile.flexibility(), 85)
+        say(f"  most flexible: {stretches(profile, excess >= 0, excess)}")
     for note in profile.notes:
         say(f"  note: {note}")
-
-
-def _extremes(profile: Profile, score: np.ndarray, least: float) -> str:
-    floor = max(np.nanpercentile(score, 85), least)
-    return stretches(profile, score >= floor, score - floor)
 
 
 def print_comparison(comparison: Comparison) -> None:

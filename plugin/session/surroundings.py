@@ -54,11 +54,17 @@ def own_part(table: Table, selected: np.ndarray, context: np.ndarray) -> np.ndar
     """
     if not context.any():
         return np.ones(len(table), bool)
-    residue, ids = table.atoms.residue, table.atoms.residues
-    if group_any(residue, context, len(ids.resi))[residue[selected]].all():
+    residue = table.atoms.residue
+    if group_any(residue, context, len(table.atoms.residues.resi))[residue[selected]].all():
         return context
-    chain = encode(name or segi for name, segi in zip(ids.chain, ids.segi))[0][residue]
-    return context | np.isin(chain, chain[selected])
+    return context | own_chains(table, selected)
+
+
+def own_chains(table: Table, selected: np.ndarray) -> np.ndarray:
+    """Which atoms share a chain id with a selected one; or a segi, where there are no ids."""
+    ids = table.atoms.residues
+    chain = encode(name or segi for name, segi in zip(ids.chain, ids.segi))[0][table.atoms.residue]
+    return np.isin(chain, chain[selected])
 
 
 def sites_without(table: Table, atoms: np.ndarray) -> tuple[Site, ...]:

@@ -105,14 +105,19 @@ class Target:
         numbers, cmd = self.state_numbers, self.table.cmd
         if not len(self.table):
             raise FlexError("there is nothing but water; select a protein")
-        b = [part.records.own_b[rows] for (part, _), rows in zip(self._parts, self._first[0])]
         return Molecule(
             len(numbers),
             self._atoms,
-            np.concatenate(b).astype(float),
+            self._b(self._first[0]),
             crystal=lambda: cell.crystal_of(self.name, numbers[0], cmd),
             box=lambda index: cell.box_of(self.name, numbers[index], cmd),
+            numbers=numbers,
+            state_b=lambda index: self._b(self._read(index)[0]),
         )
+
+    def _b(self, rows: list[np.ndarray]) -> np.ndarray:
+        parts = (part.records.own_b[present] for (part, _), present in zip(self._parts, rows))
+        return np.concatenate(list(parts), dtype=float)
 
     @cached_property
     def residue_of_atom(self) -> np.ndarray:
@@ -147,6 +152,10 @@ class Target:
     def scope(self) -> np.ndarray:
         """Which atoms of the object are in the chosen residues."""
         return np.append(self.chosen, False)[self.residue_of_atom]
+
+    def on_structure(self, profile: Profile) -> Profile:
+        """A profile of some residues as one of all, with NaN for the rest; atoms stay so."""
+        return profile.on(self.molecule.structure.ids) if profile.atom is None else profile
 
     def has_chosen(self, profile: Profile) -> np.ndarray:
         """Which rows of a profile of this object belong to chosen residues."""

@@ -75,7 +75,8 @@ def _by_paint(table: Table, session: Session, unknown: np.ndarray) -> Iterator[T
     unrounded = is_unrounded(now.b)
     telling = unknown & (unrounded | (now.color & DIRECT_RGB > 0))
     namesakes = [
-        ledger for ledger in reversed(session.ledgers_named(table.name))
+        ledger
+        for ledger in reversed(session.ledgers_named(table.name))
         if telling.any() or ledger.has_rounded(now.b[unknown])
     ]
     for ledger in dict.fromkeys([*namesakes, *_having_painted(session, now.b[telling])]):

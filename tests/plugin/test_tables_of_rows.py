@@ -21,19 +21,19 @@ def predict_grip(molecule, options):
     return Estimate(molecule.structure.letter.astype(float))
 
 
-def read_grip(source, choice):
-    rows = (line.split("~") for line in getattr(source, "text", source).splitlines()[1:])
-    return Measurements([Record(resi, float(value), resn) for resi, resn, value in rows], "grip")
+def read_grip(source):
+    rows = (line.split("~") for line in source.text.splitlines()[1:])
+    return [Measurements([Record(resi, float(value), resn) for resi, resn, value in rows], GRIP)]
 
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
     monkeypatch.setitem(QUANTITIES, GRIP.key, GRIP)
     MODELS.append(Model(GRIP, "letters", "each residue's place in the alphabet", predict_grip))
-    READERS.append(Reader("grip", lambda s: getattr(s, "text", s).startswith("GRIP"), read_grip))
+    READERS.insert(0, Reader("grip", lambda s: s.text.startswith("GRIP"), read_grip))
     yield
     MODELS.pop()
-    READERS.pop()
+    READERS.pop(0)
 
 
 def test_made_up_quantity_works_everywhere(il2, tmp_path, capsys):
