@@ -14,6 +14,7 @@ SMALLEST_CHAIN = 12  # a shorter chain than a domain counts as one if most of it
 GAIN = 6.0  # how many times less a domain's variance is in its own frame than in any other
 STILL = 0.3**2  # Å²; a variance that calls for no frame of its own
 RIGID = 1.5**2  # Å²; the most variance of a rigid residue in its own frame
+_LARGEST_DOMAIN = 4000  # residues; a larger body is taken in pieces, which keeps the time linear
 _PATCH = 12  # residues in the neighbourhood from which a domain is grown
 _PATCH_RADIUS = 13.0  # Å; so many lie within this in a fold or a helix, but not in a loose chain
 
@@ -42,37 +43,47 @@ def find_domains(ca: np.ndarray, variance: np.ndarray) -> np.ndarray:
     domain = _least_moving([variance, *variances], segment)
     # The frame of the whole may be a compromise between domains, which suits only their linkers.
     rest = domain == 0
-    if not rest.any() or not _is_domain(ca, rest & (fit_frame(ca, rest)[1] < RIGID), segment):
+    if rest.any() and not _is_domain(ca, rest & (fit_frame(ca, rest)[1] < RIGID), segment):
         domain = _least_moving(variances, segment)
     return np.unique(domain, return_inverse=True)[1]
 
 
 def _grow_domains(ca: np.ndarray, variance: np.ndarray, segment: np.ndarray) -> list[np.ndarray]:
-    """For each domain that moves against the whole, all residues' variances in its frame."""
-    patch, strain = _patches(ca)
-    tried = np.zeros(len(variance), bool)
-    found: list[np.ndarray] = []
-    while True:
-        # A patch that moves far, yet keeps its shape, rides on something rigid.
-        moving = np.median(variance[patch], 1)
-        untried = (strain < RIGID) & (tried[patch].mean(1) < 0.5)
-        promise = np.where(untried & (moving > STILL), moving / (strain + STILL / GAIN), 0)
-        if promise.max() < GAIN:
-            return found
-        seed = patch[promise.argmax()]
-        members, own = _grow(ca, seed, variance)
+    """For each domain that moves against the whole, the variances in its frame.
+
+    They are infinite for residues that lie too far from it to be looked at.
+    """
+    tree = cKDTree(ca[0])
+    patch, strain = _patches(ca, tree)
+
+    def promise(rows: np.ndarray) -> np.ndarray:
+        """A patch that moves far, yet keeps its shape, rides on something rigid."""
+        moving = np.median(variance[patch[rows]], -1)
+        return np.where(moving > STILL, moving / (strain[rows] + STILL / GAIN), 0)
+
+    centres = np.flatnonzero(strain < RIGID)
+    centres = centres[promise(centres) >= GAIN]
+    tried, found = np.zeros(len(variance), bool), []
+    for centre in centres[np.argsort(-promise(centres))]:
+        seed = patch[centre]
+        if tried[seed].mean() >= 0.5 or promise(centre) < GAIN:
+            continue
+        near = np.sort(tree.query(ca[0, centre], min(_LARGEST_DOMAIN, len(variance)))[1])
+        members, own = np.zeros(len(variance), bool), np.full(len(variance), np.inf)
+        members[near], own[near] = _grow(ca[:, near], np.isin(near, seed), variance[near])
         tried[seed] = tried[members] = True
         if _is_domain(ca, members, segment):
             found.append(own)
             variance = np.minimum(variance, own)
+    return found
 
 
-def _patches(ca: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _patches(ca: np.ndarray, tree: cKDTree) -> tuple[np.ndarray, np.ndarray]:
     """The rows of each residue's steadiest neighbours, and the strain among them.
 
     Strain is the variance of distances, in Å². Neighbours across an interface are left out.
     """
-    near = cKDTree(ca[0]).query(ca[0], min(2 * _PATCH, ca.shape[1]))[1]
+    near = tree.query(ca[0], min(2 * _PATCH, ca.shape[1]))[1]
     strain = np.stack([norm(ca - ca.take(other, 1)).var(0) for other in near.T], 1)
     steadiest = np.argsort(strain, 1)[:, :_PATCH]
     patch = np.take_along_axis(near, steadiest, 1)
@@ -80,8 +91,8 @@ def _patches(ca: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _grow(ca: np.ndarray, seed: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The residues that move with the rows `seed`, and all variances in their frame."""
-    members = np.isin(np.arange(len(variance)), seed)
+    """The residues that move with those in the mask `seed`, and all variances in their frame."""
+    members = seed
     for _ in range(5):
         own = fit_frame(ca, members, rounds=2)[1]
         before, members = members, (own < RIGID) & (GAIN * own < variance)
