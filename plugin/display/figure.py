@@ -21,29 +21,14 @@ from flexcore.profiles.scales import Scale
 from ..objects.selections import select_atoms
 from ..objects.settings import set_putty_settings
 from ..objects.table import CARTOON_BIT, Batch, Table
-from ..session.hooks import session_of
 from ..session.views import View
 from . import putty
 from .charts import track
 from .paint import colours_of
+from .studio import aim_camera, copy_objects
 
 MOST_OBJECTS, MOST_PIXELS = 8, 50_000_000
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
-_LOOK = {
-    "ray_opaque_background": 0,
-    "orthoscopic": 1,
-    "antialias": 2,
-    "hash_max": 250,
-    "ray_shadow": 0,
-    "depth_cue": 0,
-    "ray_trace_fog": 0,
-    "specular": 0.15,
-    "ambient": 0.35,
-    "cartoon_smooth_loops": 0,
-    "cartoon_discrete_colors": 0,
-    "cartoon_loop_radius": 0.28,
-    "auto_zoom": 0,
-}
 
 
 class Request(NamedTuple):
@@ -110,14 +95,8 @@ def _inches(value: Any, name: str, dpi: int) -> float:
 
 
 def _copy_painted(found: Sequence[View], scale: Scale, _self: Any, scene: Any) -> list[str]:
-    names, session = [view.target.name for view in found], session_of(_self)
-    session.is_saved = False
-    try:
-        scene.set_session(_self.get_session(" ".join(names), partial=1), partial=1)
-    finally:
-        session.is_saved = True
-    for setting, value in _LOOK.items():
-        scene.set(setting, value)
+    names = [view.target.name for view in found]
+    copy_objects(names, _self, scene)
     for view in found:
         target = view.target
         table = _paint_copy(view, scale, scene)
@@ -178,14 +157,7 @@ def _box(name: str, scene: Any) -> tuple[np.ndarray, np.ndarray]:
 def _picture(
     name: str, centre: np.ndarray, extent: np.ndarray, pixels: tuple[int, int], scene: Any
 ) -> np.ndarray:
-    rotation = scene.get_view()[:9]
-    tall, field = max(extent[1], extent[0] * pixels[1] / pixels[0]), 10.0
-    distance = tall / 2 / np.tan(np.radians(field / 2))
-    depth = (max(distance - extent[2], 1), distance + extent[2])
-    scene.set("field_of_view", field)
-    scene.set_view(
-        (*rotation, 0, 0, -distance, *(np.reshape(rotation, (3, 3)) @ centre), *depth, field)
-    )
+    aim_camera(centre, extent, pixels, scene)
     scene.disable("all")
     scene.enable(name, parents=1)
     png = scene.png(None, *pixels, ray=1)

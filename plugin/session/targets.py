@@ -90,6 +90,11 @@ class Target:
     def _first(self) -> tuple[list[np.ndarray], Atoms]:
         return self._read(0)
 
+    @property
+    def first_atoms(self) -> Atoms:
+        """The molecule's raw atoms in the first wanted state, where PyMOL has them."""
+        return self._first[1]
+
     def _atoms(self, index: int) -> Atoms:
         return (self._read(index) if index else self._first)[1]
 
