@@ -179,7 +179,7 @@ def compute_feature(molecule: Molecule, name: str, offset: int = 0) -> Profile:
         values=profile.values[structure.clamped(offset)].astype(float),
         models=repeated(f"{name}{offset:+}" if offset else name, len(profile)),
         observable=structure.offset(offset) >= 0,
-        notes=molecule.notes,
+        notes=tuple(dict.fromkeys((*molecule.notes, *profile.notes))),
     )
 
 
@@ -192,4 +192,8 @@ def _of_structure(name: str, molecule: Molecule) -> Profile:
         return known.average(found.function)[0]
 
     values = where_known(molecule, found.needs, name, compute)
-    return Profile.of(structure, values, found.quantity(name.lower()), origins.COMPUTED, name)
+    profile = Profile.of(structure, values, found.quantity(name.lower()), origins.COMPUTED, name)
+    lacking = np.count_nonzero(np.isnan(values))
+    if lacking:
+        return profile.noting(f"no values for {lacking} residue(s) that lack the atoms for {name}")
+    return profile

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..errors import FlexError
 from ..features import dssp, pockets, surface
 from ..features.topology import residue_class
 from ..models import weights
@@ -82,8 +83,11 @@ def analyze(structure: Structure, z: np.ndarray, chosen: np.ndarray | None = Non
     chosen : which residues count; by default all. Those without side chains never do.
     """
     structure.require_detail("atoms", "the analysis")
-    z = np.where(structure.residue_detail == ATOMS, z, np.nan)
-    if structure.residue_detail.min() < ATOMS:
+    is_whole = structure.residue_detail == ATOMS
+    chosen = is_whole if chosen is None else chosen & is_whole
+    if not chosen.any():
+        raise FlexError("the analysis needs side-chain atoms; select a part that has them")
+    if not is_whole.all():
         structure = at_level(structure, ATOMS)
     voids = pockets.find_pockets(structure)
     areas = surface.protein_areas(structure)
@@ -96,7 +100,7 @@ def analyze(structure: Structure, z: np.ndarray, chosen: np.ndarray | None = Non
             *(residue_class(structure) == np.arange(len(CLASSES))[:, None]),
         ]
     )
-    chosen = np.isfinite(z) if chosen is None else chosen & np.isfinite(z)
+    chosen = chosen & np.isfinite(z)
     member, z = member[:, chosen], z[chosen]
     powers = z[:, None] ** np.arange(3)
     bins = np.searchsorted(DEPTH_EDGES, surface.depth(structure, areas)[chosen])

@@ -32,7 +32,16 @@ WIDTHS = {
 
 
 def _make(targets: Sequence[Target], maker: str, arguments: Arguments) -> list[Made]:
-    return each(targets, lambda t: Made(t, MAKERS[maker](t, **arguments), maker, arguments))
+    def make(target: Target) -> Made:
+        profile = MAKERS[maker](target, **arguments)
+        if not np.isfinite(target.selected_part(profile)[0].values).any():
+            raise FlexError(
+                f"no selected residue has the atoms that are needed for {profile.quantity.name} "
+                f"({profile.model}); select a part that has them"
+            )
+        return Made(target, profile, maker, arguments)
+
+    return each(targets, make)
 
 
 def _predict(
