@@ -134,7 +134,7 @@ def _labelled(found: Measurements, request: Request) -> Measurements:
 def _in_own_units(
     lists: list[Measurements], request: Request, needs_all: bool
 ) -> list[Measurements]:
-    """Unless all are needed, a companion whose unit is in doubt is left out."""
+    """Unless all are needed, a companion that cannot be used is left out, and named."""
     unit = request.unit.strip()
     stated = [_with_unit(found, unit) for found in lists] if unit else lists
     if unit and all(new is old for new, old in zip(stated, lists)):
@@ -143,6 +143,8 @@ def _in_own_units(
     converted = [units.in_own_unit(stated[0])]
     for found in stated[1:]:
         try:
+            if found.fault:
+                raise FlexError(found.fault)
             converted.append(units.in_own_unit(found))
         except FlexError as error:
             if needs_all:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..structure.chemistry import LETTERS, THREE_LETTERS, residue_type
@@ -12,8 +13,9 @@ _NO_DATA = {
     *("", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "*"),
     *("na", "n/a", "n.a.", "#n/a", "nan", "nd", "n.d.", "none", "null", "#div/0!", "#value!"),
 }
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 _PLUS_MINUS = re.compile(r"±|\+/?-")
+_CONCISE = re.compile(r"(-?\d+[.,](\d{1,9}))\((\d{1,9})\)", re.ASCII)
 _GREEK = "αβγδεζη"
 _LABEL = re.compile(
     r"(?:(?P<chain>\w{1,4})[/:])?"
@@ -51,11 +53,18 @@ def number_or_nan(text: str) -> float:
 
 
 def value_and_error(text: str) -> tuple[float | None, float]:
-    """The two numbers of "0.83 ± 0.01". The error is NaN if the cell has none."""
+    """The two numbers of "0.83 ± 0.01" or "0.83(1)". The error is NaN if the cell has none."""
+    if _NUMBER.fullmatch(text):
+        return number(text), math.nan
+    concise = _CONCISE.fullmatch(text)
+    if concise:
+        value_text, decimals, digits = concise.groups()
+        return number(value_text), int(digits) / 10 ** len(decimals)
     value, *error = _PLUS_MINUS.split(text, maxsplit=1)
     return number(value), number_or_nan("".join(error))
 
 
+@lru_cache(maxsize=256)
 def residue_name(text: str) -> str:
     """A three-letter name from one or three letters, or "" for anything else."""
     name = text.upper()
@@ -64,6 +73,7 @@ def residue_name(text: str) -> str:
     return name if residue_type(name) >= 0 else ""
 
 
+@lru_cache(maxsize=4096)
 def label(text: str) -> Label | None:
     """The residue that a cell names, or None."""
     found = _LABEL.fullmatch(text.replace("\N{MINUS SIGN}", "-"))

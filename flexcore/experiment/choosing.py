@@ -76,7 +76,7 @@ def with_companions(first: Measurements, lists: list[Measurements]) -> list[Meas
     lists = [found for found in lists if is_same_field(found.field, first.field)]
 
     def alike(quantity: Quantity) -> list[Measurements]:
-        found = [one for one in of_quantity(lists, quantity) if not one.fault]
+        found = of_quantity(lists, quantity)
         return _substantial([one for one in found if one.conditions == first.conditions] or found)
 
     repeat = next((i for i, one in enumerate(alike(first.quantity)) if one is first), 0)

@@ -17,9 +17,10 @@ SHIFT = own_quantity("chemical shift", unit="ppm")._replace(
 BACKBONE_SHIFTS = {"N": "N", "CA": "CA", "CB": "CB", "C": "C", "CO": "C", "C'": "C"}
 BACKBONE_SHIFTS.update(dict.fromkeys(("HA", "HA1", "HA2", "HA3"), "HA"))
 
-_ERROR = "errors?|errs?|sd|std|stdev|stddev|sem|sigma|σ|unc|uncertainty|±"
+_ERROR = "errors?|errs?|sd|std|stdev|stddev|dev|sem|sigma|σ|unc|uncertainty|±"
 _UNNAMED = {"value", "values", "val", "data", "y"}
 _PREDICTED = {"pred", "predicted", "prediction", "calc", "calculated"}
+_FROM_SHIFTS = {"rci": "RCI", "talos": "TALOS-N", "talosn": "TALOS-N"}
 # With one of these beside it, a quantity's name heads something else: ΔS², S² fast, log B.
 _DERIVED = {
     *("delta", "d", "diff", "difference", "change", "ratio", "residual", "minus", "vs", "rel"),
@@ -27,7 +28,7 @@ _DERIVED = {
     *("f", "s", "fast", "slow", "rho", "ρ", "eff", "inv", "fit", "flag", "model", "count", "rank"),
 }
 _OPERATOR = re.compile(r"[δ∆/*×+]|^1 ?[-−]")
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 _FIELD = re.compile(r"(?<![\d.])([3-9]\d\d(?:\.\d+)?|1[0-3]\d\d)(?![\d.]| ?k)")
 _LONGEST = 200  # characters; more is prose
 
@@ -41,6 +42,7 @@ class Heading(NamedTuple):
     stem : its letters and digits, without the unit and any word for an error
     quantity : the one of the table that it names, if any
     is_exact : whether it says no more than that, unlike "S2 apo"
+    derived_by : the method that it credits with deriving the values from shifts, if any
     """
 
     text: str
@@ -52,6 +54,7 @@ class Heading(NamedTuple):
     is_exact: bool = False
     is_error: bool = False
     is_predicted: bool = False
+    derived_by: str = ""
 
     @property
     def is_unnamed(self) -> bool:
@@ -107,8 +110,9 @@ def read_heading(text: str) -> Heading:
         unit,
         is_inverse=found in quantity.inverse_headings,
         field=float(field[1]) if field else None,
-        is_exact=not rest,
+        is_exact=not rest and not re.search(r"[ _]a$", text.lower()),  # Å, or chain A
         is_predicted=bool(_PREDICTED.intersection(rest)),
+        derived_by=next((_FROM_SHIFTS[word] for word in rest if word in _FROM_SHIFTS), ""),
     )
 
 

@@ -14,9 +14,9 @@ from ..profiles.quantities import S2
 from ..structure.chemistry import LETTERS, THREE_LETTERS, residue_type
 from ..structure.residues import split_resi
 from .headings import BACKBONE_SHIFTS
-from .records import Measurements, Record
+from .records import FROM_SHIFTS, Measurements, Record
 
-MODEL = "derived from shifts by RCI"
+MODEL = FROM_SHIFTS.format("RCI")
 _CA_SHIFTS = (40, 70)  # ppm
 _FEWEST_RESIDUES = 5
 _LONGEST = 10_000  # residues

@@ -9,6 +9,7 @@ from ..profiles import origins
 from ..profiles.quantities import Quantity
 
 MEASURED = "measured"
+FROM_SHIFTS = "derived from shifts by {}"
 
 
 class Record(NamedTuple):

@@ -47,6 +47,9 @@ def rows_for(found: Measurements, structure: Structure, placed: list[tuple[int, 
     is_methyl = found.quantity.site == "methyl"
     if not is_methyl and (names == {""} or (len(names) == 1 and not found.version)):
         return Rows(None, placed)
+    of_residues = [(residue, record) for residue, record in placed if not record.atom]
+    if not is_methyl and not found.version and 2 * len(of_residues) > len(placed):
+        return Rows(None, of_residues, ("left out the rows of single atoms or side chains",))
     atoms = structure.protein_atoms
     letters = structure.letters[structure.residue[atoms]].tolist()
     standard = list(map(_standard_name, letters, structure.name[atoms].tolist()))

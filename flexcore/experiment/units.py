@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from statistics import median
 
 from ..errors import FlexError
@@ -22,8 +23,11 @@ _SPELLINGS = (
     (r"^(?:/|per)(m?s)$", r"1/\1"),
     (r"^(m?s)-1$", r"1/\1"),
 )
+# No quantity is in these. They are known so that they are refused, and not overlooked.
+_OTHERS = {"m", "mm", "um", "μm", "bohr", "us", "μs", "ns", "ps", "min", "khz", "1/min"}
 
 
+@lru_cache(maxsize=1024)
 def spelled(unit: str) -> str:
     """One spelling for each unit: "1/s" for s⁻¹, s^-1 and /sec alike."""
     unit = unicodedata.normalize("NFKC", unit).lower()
@@ -33,7 +37,9 @@ def spelled(unit: str) -> str:
 
 
 def is_unit(text: str) -> bool:
-    """Whether any quantity of the table is written in this unit."""
+    """Whether a text is a unit of length, area, time or rate."""
+    if spelled(text) in _OTHERS:
+        return True
     return bool(text.strip()) and any(takes(quantity, text) for quantity in QUANTITIES.values())
 
 

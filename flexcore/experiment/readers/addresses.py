@@ -105,8 +105,7 @@ def _columns(grid: Grid) -> dict[str, int]:
 
 def _labels(texts: list[str]) -> list[Label | None]:
     """Where nearly all numbers end in a letter, as in 76G, it is no insertion code."""
-    known = {text: label(text) for text in set(texts)}
-    labels = [known[text] for text in texts]
+    labels = list(map(label, texts))
     coded = [found for found in labels if found and residue_name(found.resi[-1])]
     if len(coded) < max(0.9 * len(labels), 5):
         return labels

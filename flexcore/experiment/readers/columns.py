@@ -9,7 +9,7 @@ from ...errors import FlexError
 from ...profiles import origins
 from ..cells import is_blank, number_or_nan, value_and_error
 from ..headings import BACKBONE_SHIFTS, SHIFT, Heading, key_of, read_heading
-from ..records import Measurements
+from ..records import FROM_SHIFTS, Measurements, Record
 from .addresses import Addresses, addresses_of
 from .grid import ADDRESS_KEYS, Grid
 
@@ -84,7 +84,7 @@ def _has_plainer(heading: Heading, known: list[Heading]) -> bool:
     """Whether another column of its quantity is the one meant: "S2" beside "S2 predicted"."""
 
     def rank(one: Heading) -> tuple[bool, ...]:
-        return one.is_predicted, one.is_inverse, not one.is_exact
+        return one.is_predicted, bool(one.derived_by), one.is_inverse, not one.is_exact
 
     alike = [one for one in known if (one.quantity, one.field) == (heading.quantity, heading.field)]
     return min(map(rank, alike)) < rank(heading)
@@ -107,8 +107,11 @@ def _read(table: Addresses, headings: dict[int, Heading], index: int) -> Measure
             else record
             for row, record in table.values(index)
         ]
+        _check_decimal_commas(heading, records)
     except FlexError as error:
         return found._replace(fault=str(error))
+    if heading.derived_by:
+        return found._replace(records=records).made_by(FROM_SHIFTS.format(heading.derived_by))
     if heading.is_predicted:
         records = [
             r._replace(model=heading.text, origin=origins.LOADED_PREDICTION) for r in records
@@ -146,6 +149,16 @@ def _unless_ambiguous(found: Measurements, lists: list[Measurements]) -> Measure
 def _has_numbers(cells: list[str]) -> bool:
     filled = [text for text in cells if not is_blank(text)]
     return 2 * sum(value_and_error(text)[0] is not None for text in filled) >= max(len(filled), 1)
+
+
+def _check_decimal_commas(heading: Heading, records: list[Record]) -> None:
+    """Between commas, 0,83 falls into a value of 0 and an error of 83."""
+    is_whole = all(r.value.is_integer() and r.error.is_integer() for r in records)
+    if heading.quantity and is_whole and 2 * sum(r.error > r.value for r in records) > len(records):
+        raise FlexError(
+            "its values are whole numbers with larger errors, as if commas marked both decimals "
+            "and columns; save it with semicolons, or with decimal points"
+        )
 
 
 def _check_encoding(headings: list[Heading]) -> None:

@@ -7,7 +7,7 @@ from ..records import Measurements
 from . import tables
 from .source import Source
 
-_HEADINGS = r"^#(Res|Atom|Mask) +(AtomicFlx|B-factors)\b"
+_HEADINGS = r"^#(Res|Atom|Mask)[ \t,;]+(AtomicFlx|B-factors)\b"
 # With a name for its data set, cpptraj heads the column so, but still writes 1.000 for 1.
 _NAMED = r"^#(Res) +\S+.*\n +\d+\.000 "
 

@@ -13,6 +13,7 @@ from ..headings import key_of, read_heading
 ADDRESS = {
     "resi": "resi resid resnum resno resnr resseq resnumber residuenumber residueno residuenum "
     "residuenr residueid residueindex seqid authseqid compindexid residue residues res spins spin "
+    "sequencenumber sequenceposition residueposition seqnum seqno "
     "position pos assignment peakname methyl methylgroup aminoacid aa number num no nr seq",
     "resn": "resn resname residuename restype residuetype aminoacid aa compid authcompid "
     "residue res type name",

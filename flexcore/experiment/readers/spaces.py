@@ -43,21 +43,27 @@ def joined_headings(line: str, count: int) -> list[Word]:
 
 
 def spaced_grid(heading_line: str, lines: Sequence[tuple[int, str]]) -> Grid:
-    """The cells of numbered lines. Where a row lacks some, their positions must tell which."""
+    """The cells of numbered lines, under the headings of a line."""
     rows = [(n, words_of(line)) for n, line in lines]
     data = [words for _, words in rows if any(label(word.text) for word in words[:4])]
     widest = max(map(len, data), default=0)
     headings = joined_headings(heading_line, widest)
     if widest == len(headings) + 1 and all(_starts_with_spaced_label(words) for words in data):
         rows = [(n, _join(words, lambda *_: True, len(words) - 1)) for n, words in rows]
-    names = [heading.text for heading in headings]
-    full = [words for _, words in rows if len(words) == len(headings) and _has_number(words)]
-    spans = _spans([headings, *full]) or (_spans(full) if _is_padded(full) else [])
+    return placed_cells([heading.text for heading in headings], rows, headings)
+
+
+def placed_cells(
+    names: list[str], rows: list[tuple[int, list[Word]]], headings: Sequence[Word] = ()
+) -> Grid:
+    """Rows under the headings `names`. Where one lacks a cell, positions must tell which."""
+    full = [words for _, words in rows if len(words) == len(names) and _has_number(words)]
+    spans = _spans([list(headings), *full]) or (_spans(full) if _is_padded(full) else [])
     needed = _without_remarks(names, full)
     placed: list[Row] = []
     for line, words in rows:
         cells = [word.text for word in words]
-        if len(words) < len(headings) and _has_value(words):
+        if len(words) < len(names) and _has_value(words):
             cells = _by_position(words, spans) or (cells if len(words) == needed else [])
             if not cells:
                 raise FlexError(
@@ -90,13 +96,17 @@ def _is_one_name(first: Word, second: Word) -> bool:
     both = f"{first.text} {second.text}"
     heading = read_heading(both)
     has_field = heading.field and not read_heading(first.text).field and second.text[:1].isdigit()
-    is_suffix = heading.quantity and (is_unit(second.text) or key_of(second.text) == "mhz")
-    return bool(key_of(both) in ADDRESS_KEYS or heading.is_exact or has_field or is_suffix)
+    is_suffix = heading.quantity and (
+        is_unit(second.text) or key_of(second.text) in ("mhz", "value")
+    )
+    is_known = key_of(both) in ADDRESS_KEYS or key_of(both) == "stddev"
+    return bool(is_known or heading.is_exact or has_field or is_suffix)
 
 
 def _repeats_for_error(words: list[Word]) -> Callable[[Word, Word], bool]:
     """In "S2 S2 error", the second S2 begins the heading of the errors."""
-    repeats = {second for first, second in zip(words, words[1:]) if first.text == second.text}
+    first_of = {word.text: word for word in reversed(words)}
+    repeats = {word for word in words if word != first_of[word.text]}
     return lambda first, second: first in repeats and read_heading(second.text).is_error
 
 

@@ -20,7 +20,7 @@ from .grid import (
     residue_columns,
 )
 from .source import Source
-from .spaces import joined_headings, spaced_grid, words_of
+from .spaces import joined_headings, placed_cells, spaced_grid, words_of
 
 _SEPARATORS = "\t;,| "
 _LONGEST_LINE = 20_000  # characters
@@ -114,9 +114,18 @@ def _without_headings(lines: Lines) -> Grid | None:
             above = _split(lines[start - 1][1], separator) if start else []
             if headings and len(above) == len(cells) and all(above):
                 return None  # it has headings, though none that names the residues
+            if headings and separator == " ":
+                return _bare_spaced(lines[start:])
             if headings:
                 return Grid(headings, [(n, _split(row, separator)) for n, row in lines[start:]])
     return None
+
+
+def _bare_spaced(lines: Lines) -> Grid:
+    rows = [(n, words_of(line)) for n, line in lines]
+    widest_first = sorted((words for _, words in rows), key=len, reverse=True)
+    headings = (bare_headings([word.text for word in words]) for words in widest_first)
+    return placed_cells(next(filter(None, headings)), rows)
 
 
 def _is_comment(line: str) -> bool:

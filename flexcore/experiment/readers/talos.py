@@ -8,7 +8,7 @@ from ...errors import FlexError
 from ...profiles.quantities import S2
 from ..cells import residue_name
 from ..headings import SHIFT
-from ..records import Measurements, Record
+from ..records import FROM_SHIFTS, Measurements, Record
 from .columns import lists_of
 from .grid import Grid
 from .source import Source
@@ -46,7 +46,7 @@ def _finished(found: Measurements, source: Source) -> Measurements:
         return found._replace(records=[*_sequence(source), *records])
     if found.quantity == S2:  # it writes 0 for a residue without shifts
         records = [record for record in records if record.value]
-    return found._replace(records=records).made_by("derived from shifts by TALOS-N")
+    return found._replace(records=records).made_by(FROM_SHIFTS.format("TALOS-N"))
 
 
 def _sequence(source: Source) -> list[Record]:

@@ -64,6 +64,8 @@ def test_unknown_heading_is_its_own_quantity(typed, heading):
         "resi;R2;err;S2;err\n2;9;5;0,83;0,01\n3;9;5;0,7;0,02\nmeasured twice;;;;",
         "resi,dS2,S2,S2 pred\n2,0.01,0.83,0.5\n3,0.02,0.7,0.5\nMean,,0.77,0.5",
         "| Residue | S2 | SD |\n|---|---|---|\n| 2 | 0.83 | 0.01 |\n| 3 | 0.7 | 0.02 |",
+        "Res. no. S2 value S2 std dev\n2 0.83 0.01\n3 0.7 0.02",
+        "Residue,S2\n2,0.83(1)\n3,0.70(2)",
         ",resi,s2,s2_err\n0,2,0.83,0.01\n1,3,0.7,0.02",
     ],
 )
@@ -91,6 +93,10 @@ def test_cells_stay_under_their_headings(typed, text):
         ("Mean of residue S2 error\n2 0.83 0.01", {}, "no headings|lacks a cell|nothing says"),
         ("resi,S2 apo,S2 holo\n2,0.8,0.9", {}, "S2 apo, S2 holo"),
         ("resi,S2\n2,0.8", {"column": "NOE"}, "its headings are S2"),
+        ("resi,rmsf_a,rmsf_b\n2,1,2", {}, "rmsf_a, rmsf_b"),
+        ("resi,RMSF (bohr)\n2,1.5", {}, "cannot be in 'bohr'"),
+        ("resi,S2,err\n2,0,83\n3,0,7", {}, "decimal points"),
+        ("2 0.83 0.01\n3 0.01", {"quantity": "s2"}, "line 2 lacks a cell"),
         ("resi,atom,S2\n2,CA,0.8", {}, "not of backbone amides"),
     ],
 )
@@ -104,6 +110,8 @@ def test_what_is_in_doubt_is_asked_for(typed, text, request_, message):
     [
         ("2 0.04", {"quantity": "rmsf", "unit": "nm"}, "RMSF (Å)", 0.4),
         ("2 0.04", {"quantity": "RMSF", "unit": "A"}, "RMSF (Å)", 0.04),
+        ("  3        0.01\n  2  0.83  0.01", {"quantity": "s2"}, "S²", 0.83),
+        ("Residue,B\nE3sc,30\nE2,20\nE2,20", {}, "B (Å²)", 20),
         ("2 500", {"quantity": "t1"}, "R1 (s⁻¹)", 2),
         ("2 7", {"quantity": "kex", "unit": "1/min"}, "kex (1/min)", 7),
         ("resi,T1\n,ms\n2,25", {}, "R1 (s⁻¹)", 40),
@@ -137,6 +145,17 @@ def test_rates_load_together_each_with_its_own_errors(typed):
 def test_another_encoding_is_named(typed, heading):
     with pytest.raises(FlexError, match="UTF-8 encoding"):
         load(typed(f"Residue,{heading}\n2,0.8", encoding="cp1252"))
+
+
+def test_a_rate_that_cannot_be_read_is_named(typed):
+    path = typed("resi,R1,R2,NOE\n2,weak,9,0.7")
+    assert any("left out R1: line 2" in note for note in load(path).notes)
+    with pytest.raises(FlexError, match="line 2: cannot read"):
+        load(path, quantity="s2", field=600)
+
+
+def test_column_derived_from_shifts_says_so(typed):
+    assert load(typed("resi,RCI S2\n2,0.8")).model == "derived from shifts by RCI"
 
 
 def test_column_of_predictions_is_no_measurement(typed):
