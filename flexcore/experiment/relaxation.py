@@ -81,7 +81,9 @@ def fit_rates(
             f"fewer than {FEWEST_RESIDUES} residues of a chain have all of R1, R2 and NOE, "
             "too few to find the tumbling time; give it in ns, as in tumbling=8.5"
         )
-    fitted = Profile.of(structure, s2, S2, origins.LOADED, MODEL, uncertainty=s2_error)
+    is_measured = all(profile.origin == origins.LOADED for profile in three)
+    origin = origins.LOADED if is_measured else origins.LOADED_PREDICTION
+    fitted = Profile.of(structure, s2, S2, origin, MODEL, uncertainty=s2_error)
     rex = replace(fitted.derived(exchange, REX), uncertainty=exchange_error)
     return [fitted.noting(*notes), rex]
 

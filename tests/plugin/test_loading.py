@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pymol import CmdException, cmd
 
+from tests.core.experiment.rates import assert_recovered, protein, separate_files
 from tests.plugin.support import ca_values, column, snapshot
 
 FORMS = {
@@ -241,3 +242,62 @@ def test_other_lists_are_named(data):
     assert "2 (S2_parameters_2)" in cmd.flex_load(data / "s2" / "raw" / "bmr6470_3.str").notes[0]
     with pytest.raises(CmdException, match="no list '9'"):
         cmd.flex_load(data / "s2" / "raw" / "bmr6470_3.str", list=9)
+
+
+def test_unit_is_asked_for_and_taken(il2, tmp_path):
+    (tmp_path / "bare.txt").write_text("10 0.04\n11 0.26\n")
+    before = snapshot()
+    with pytest.raises(CmdException, match="quantity=rmsf, unit=nm"):
+        cmd.flex_load(tmp_path / "bare.txt")
+    assert snapshot() == before
+    cmd.do(f"flex_load {tmp_path / 'bare.txt'}, quantity=rmsf, unit=nm")
+    assert ca_values("resi 10+11") == pytest.approx([0.4, 2.6])
+
+
+def test_low_noe_is_warm_and_is_scored_against_predicted_s2(il2, tmp_path):
+    s2 = loaded(cmd.predict_s2(il2, "contact", color=0))
+    rows = [f"{resi},{4 * value - 2.9:.4f}" for resi, value in s2.items()]
+    (tmp_path / "noe.csv").write_text("\n".join(["resi,NOE", *rows]))
+    cmd.flex_load(tmp_path / "noe.csv")
+    red, _, blue = cmd.get_color_tuple(column(f"resi {min(s2, key=s2.get)}", "color")[0])
+    assert red > blue
+    assert cmd.flex_compare(il2, "contact").r == pytest.approx(1, abs=1e-4)
+
+
+def test_rates_loaded_one_by_one_are_fitted_even_after_a_saved_session(il2, tmp_path, capsys):
+    rows = protein()
+    t1, t2, noe = separate_files(tmp_path, rows)
+    cmd.flex_load(t1)
+    cmd.flex_load(t2)
+    cmd.save(str(tmp_path / "rates.pse"))
+    cmd.load(str(tmp_path / "rates.pse"))
+    assert_recovered(cmd.flex_load(noe, quantity="s2", quiet=0), rows)
+    assert "tumbling time" in capsys.readouterr().out
+    cmd.flex_save(tmp_path / "rex.csv", result="rex")
+    assert loaded(cmd.flex_load(tmp_path / "rex.csv"))[20] == pytest.approx(5, abs=0.4)
+    assert_recovered(cmd.flex_load(tmp_path / "part*.csv", quantity="s2"), rows)
+
+
+def test_methyls_are_painted_on_their_carbons_alone(il2, tmp_path):
+    (tmp_path / "methyls.csv").write_text("Methyl,S2axis\nL12 δ1,0.25\nI24 δ1,0.5\n", "utf-8")
+    others = "not (resi 12+24 and name CD1) and not hydro"
+    before = column(others)
+    cmd.flex_load(tmp_path / "methyls.csv")
+    assert (column("resi 12+24 and name CD1"), column(others)) == ([0.25, 0.5], before)
+
+
+def test_saved_prediction_is_not_scored_as_a_measurement(il2, tmp_path, capsys):
+    cmd.predict_s2(il2, "contact")
+    cmd.flex_save(tmp_path / "x.defattr")
+    assert cmd.flex_load(tmp_path / "x.defattr", quiet=0).origin == "loaded prediction"
+    assert "saved prediction by contact" in capsys.readouterr().out
+
+
+def test_own_quantity_keeps_its_name_through_a_session(il2, tmp_path):
+    (tmp_path / "x.csv").write_text("resi,HX rate (1/min)\n10,3\n11,4\n")
+    quantity = cmd.flex_load(tmp_path / "x.csv").quantity
+    cmd.save(str(tmp_path / "x.pse"))
+    cmd.load(str(tmp_path / "x.pse"))
+    cmd.flex_save(tmp_path / "y.json")
+    assert cmd.flex_load(tmp_path / "y.json").quantity == quantity
+    assert quantity.label == "HX rate (1/min)"

@@ -31,6 +31,10 @@ Lines = list[tuple[int, str]]
 
 def read(source: Source) -> list[Measurements]:
     """The columns of a table with or without headings."""
+    if source.find(r"^(ATOM +|HETATM *)\d+ +\S+.*\d\.\d{2,3} *-?\d+\.\d"):
+        raise FlexError(
+            "it is a structure, not a table; open it with load, and flex_compare can use its B"
+        )
     return read_lines(source.lines, source.column)
 
 

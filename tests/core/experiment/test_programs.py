@@ -154,6 +154,7 @@ def test_formats(typed, text, request_, label, expected):
         (XVG.format("RMS fluctuation", "Atom", "(nm)") + "2 0.3", "-res"),
         (XVG.format("RMSD", "Time (ps)", "RMSD (nm)") + "2 0.3", "not by residue"),
         ("#Atom  AtomicFlx\n 2.000  1.2", "byres"),
+        pytest.param(HELIX.read_text(), "is a structure", id="pdb"),
         ("attribute: s2\n\t:ALA\t0.8", "line 2"),
         (TALOS + "3 E 0.5", "line 6"),
         ("SECTION:\t sample information\n", "no section of results"),

@@ -1,60 +1,10 @@
 """S² fitted to relaxation, and derived from shifts."""
 
-import numpy as np
 import pytest
 
 from flexcore.errors import FlexError
-from flexcore.structure.protein import N
-from flexcore.structure.vectors import unit
+from tests.core.experiment.rates import FIELD, assert_recovered, protein, separate_files, table
 from tests.core.experiment.support import HELIX, IL2, load, load_all, star, structure_of, values
-
-FIELD, TUMBLING = 600, 8.0
-
-
-def relax(s2, internal=0.02, fast=1.0, exchange=0.0, tumbling=TUMBLING):
-    """R1, R2 and NOE by the textbook equations, written apart from the fit's. Times are in ns."""
-    h = 2 * np.pi * FIELD * 1e6
-    n = h * 2.7126 / 26.7522
-    overall, effective = tumbling * 1e-9, 1e-9 / (1 / tumbling + 1 / internal)
-
-    def j(w):
-        slow = (fast - s2) * effective / (1 + (w * effective) ** 2)
-        return 0.4 * (s2 * overall / (1 + (w * overall) ** 2) + slow)
-
-    d2, c2 = 7.211e4**2, (n * 172e-6) ** 2 / 3
-    r1 = d2 / 4 * (j(h + n) + 3 * j(n) + 6 * j(h - n)) + c2 * j(n)
-    r2 = d2 / 8 * (4 * j(0) + j(h + n) + 3 * j(n) + 6 * j(h) + 6 * j(h - n))
-    r2 += c2 / 6 * (4 * j(0) + 3 * j(n)) + exchange
-    return r1, r2, 1 - d2 / 4 * h / n * (6 * j(h - n) - j(h + n)) / r1
-
-
-def protein(anisotropy=1.0):
-    """Each amide of IL-2 with its true S² and its rates."""
-    structure = structure_of(IL2)
-    along = unit(structure.amide_hydrogen - structure.backbone[:, N])[:, 2]
-    rate = 1 + (anisotropy - 1) * (1 - along**2) / 2
-    times = TUMBLING * (2 + anisotropy) / 3 / rate
-    special = {20: {"s2": 0.85, "exchange": 5.0}, 21: {"s2": 0.6, "internal": 0.08}}
-    special[22] = {"s2": 0.4, "fast": 0.8, "internal": 1.0}
-    rows = {}
-    for row in np.flatnonzero(structure.has_amide):
-        number = int(structure.ids.resi[row])
-        motion = special.get(number, {"s2": 0.8 + number % 7 / 50})
-        rows[number] = (
-            structure.ids.resn[row],
-            motion["s2"],
-            *relax(**motion, tumbling=times[row]),
-        )
-    return rows
-
-
-def table(rows):
-    lines = [f"{i},{name},{r1},{r2},{noe}" for i, (name, _, r1, r2, noe) in rows.items()]
-    return "\n".join(["resi,resn,R1,R2,NOE", *lines])
-
-
-def assert_recovered(profile, rows):
-    assert values(profile) == pytest.approx({i: row[1] for i, row in rows.items()}, abs=0.03)
 
 
 def test_known_motions_are_recovered(typed):
@@ -80,24 +30,9 @@ def test_anisotropy_is_no_exchange_and_too_much_is_named(typed, anisotropy, warn
     assert ("too anisotropic" in " ".join(s2.notes)) == warns
 
 
-def separate_files(typed, rows, fields=(FIELD, FIELD, FIELD)):
-    columns = {
-        "T1 (ms)": lambda r1, *_: 1000 / r1,
-        "T2": lambda _, r2, __: 1 / r2,
-        "NOE": lambda *rates: rates[2],
-    }
-    paths = []
-    for (heading, value), field in zip(columns.items(), fields):
-        lines = [f"{name}{i},{value(*rates)}" for i, (name, _, *rates) in rows.items()]
-        paths.append(
-            typed("\n".join([f"resi,{field} MHz {heading}", *lines]), f"part{len(paths)}.csv")
-        )
-    return paths
-
-
-def test_several_files_at_once_or_one_by_one(typed, tmp_path):
+def test_several_files_at_once_or_one_by_one(tmp_path):
     rows = protein()
-    t1, t2, noe = separate_files(typed, rows)
+    t1, t2, noe = separate_files(tmp_path, rows)
     assert_recovered(load(tmp_path / "part*.csv", IL2, quantity="s2"), rows)
     assert_recovered(load([t1, t2, noe], IL2, quantity="s2"), rows)
     held = [load(t1, IL2), load(t2, IL2)]
@@ -106,8 +41,8 @@ def test_several_files_at_once_or_one_by_one(typed, tmp_path):
         load(noe, IL2, quantity="s2", held=held[:1])
 
 
-def test_rates_of_unlike_fields_are_not_fitted_together(typed):
-    t1, t2, noe = separate_files(typed, protein(), (600, 800, 600))
+def test_rates_of_unlike_fields_are_not_fitted_together(tmp_path):
+    t1, t2, noe = separate_files(tmp_path, protein(), (600, 800, 600))
     with pytest.raises(FlexError, match="600 and 800 MHz"):
         load(noe, IL2, quantity="s2", held=[load(t1, IL2), load(t2, IL2)])
 
