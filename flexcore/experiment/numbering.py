@@ -107,6 +107,8 @@ class _Matcher:
         placed = rows[rows >= 0]
         span = np.arange(placed.min(), placed.max() + 1)
         hits, prolines = self.on_prolines(rows), self.on_prolines(span)
+        if len(placed) == len(rows) and span[0] - self.chain[0] <= 1 and span[-1] == self.chain[-1]:
+            return ""  # from end to end, and nothing is left over
         is_sparse = len(span) - len(placed) >= FEWEST_SKIPS
         if self.skips_prolines and is_sparse and not self.is_saved:
             if hits >= min(2, prolines) > 0 and len(placed) >= WHOLE_PROTEIN / 2:

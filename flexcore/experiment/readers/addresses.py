@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ...errors import FlexError
@@ -88,6 +89,7 @@ def _record(found: Label, text: dict[str, str]) -> Record:
 
 def _columns(grid: Grid) -> dict[str, int]:
     """A column called "Residue" has numbers in one table and names in the next; its cells tell."""
+    holds: dict[str, Callable[[str], object]]
     holds = {"resi": label, "resn": residue_name, "atom": lambda text: number(text) is None}
     columns: dict[str, int] = {}
     for name, words in ADDRESS.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from collections import defaultdict
 from typing import Any, NamedTuple
@@ -38,6 +39,9 @@ _LOOPS = {
 }
 _EMPTY = (".", "?", "", None)
 _OTHER_FORM = {"s": "1/s", "1/s": "s"}
+
+# Left to itself, it prints a line for every flaw in the tags that are not read here.
+logging.getLogger("pynmrstar").addHandler(logging.NullHandler())
 
 
 def recognises(source: Source) -> bool:

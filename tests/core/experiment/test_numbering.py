@@ -33,6 +33,11 @@ def test_own_numbers_are_taken_with_tails_that_the_structure_lacks(typed):
     assert list(values(load(typed(table("S2", [*amides(), *range(134, 160)])), IL2))) == amides()
 
 
+def test_exactly_the_chains_numbers_are_taken_with_its_prolines(typed):
+    numbers = [number for number in structure_of(IL2).ids.numbers() if number % 10]
+    assert list(values(load(typed(table("S2", numbers)), IL2))) == numbers
+
+
 def test_prolines_show_a_shifted_numbering(typed):
     path = typed(table("S2", [number + 1 for number in amides()]))
     with pytest.raises(FlexError, match="on prolines"):
