@@ -189,10 +189,11 @@ def _packs(bodies: list[_Body], must_touch: set[int], is_symmetric: bool) -> boo
         contacts[[first, second]] += np.count_nonzero(np.isfinite(gaps))
     if np.count_nonzero(contacts[sorted(must_touch)]) < 0.8 * len(must_touch):
         return False
-    if is_symmetric:
+    if is_symmetric or not must_touch:
         return True
-    interface = min(_INTERFACE, 0.08 * len(bodies[0].xyz)) if must_touch else 0
-    return bool(contacts.mean() >= interface and clashes.sum() <= 0.1 * contacts.sum())
+    interface = min(_INTERFACE, 0.08 * len(bodies[0].xyz))
+    excused = 0.1 if len(must_touch) == 2 else 0.2  # chance seldom brings three together
+    return bool(contacts.mean() >= interface and clashes.sum() <= excused * contacts.sum())
 
 
 def _meetings(bodies: list[_Body]) -> Iterator[tuple[int, int, np.ndarray]]:

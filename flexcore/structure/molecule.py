@@ -211,7 +211,7 @@ class _Joined(Molecule):
     """An assembly as one molecule, whose states are its conformers."""
 
     def __init__(self, source: Molecule, copies: Assembly) -> None:
-        self._copy_count, self._skipped = len(copies), source.structure.notes
+        self._copy_count, self._distinct = len(copies), source.structure
         super().__init__(
             len(copies.layout),
             copies.joined,
@@ -225,5 +225,6 @@ class _Joined(Molecule):
     @property
     def notes(self) -> tuple[str, ...]:
         """That the copies were joined, with what one copy lacks."""
-        together = f"the states hold {self._copy_count} copies of an assembly, taken together"
-        return (*self._skipped, together, *self._averaging_notes("conformers"))
+        kind = "copies" if len(self.structure) > len(self._distinct) else "parts"
+        together = f"the states hold {self._copy_count} {kind} of an assembly, taken together"
+        return (*self._distinct.notes, together, *self._averaging_notes("conformers"))
