@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from flexcore.analysis.loading import Request, read_file
 from flexcore.errors import FlexError, MissingPackages
+from flexcore.experiment.records import MEASURED
 from flexcore.files import read_text, replacing
 from flexcore.io.structures import StructureFile, read_structure
 from flexcore.profiles.quantities import S2
@@ -112,6 +113,8 @@ class Downloader:
         fetch(f"{self.bmrb}/{entry}/{star.name}", star, _check_star)
         own = structure.ids.chain == row["chain"]
         profile = read_file(star, Request(row["list"], quantity=S2.key)).onto(structure, own)[0]
+        if profile.model != MEASURED:
+            raise FlexError(f"{star.name} has no deposited S², only values {profile.model}")
         profile = profile.take(np.isfinite(profile.values))
         errors = profile.columns().get("uncertainty", np.full(len(profile), np.nan))
         ids, headings = profile.ids, ("chain", "resi", "resn", "s2", "s2_err")

@@ -149,6 +149,25 @@ def test_unobserved_residues_are_no_labels(server, run, tmp_path):
     assert np.corrcoef(source.b[own], chain.z)[0, 1] == pytest.approx(1)
 
 
+@pytest.mark.parametrize("name", ["bmr6470", "bmr4267", "bmr18304", "bmr26511"])
+def test_real_entries_give_the_reference_values(data, server, run, tmp_path, name):
+    [row] = [row for row in read_rows(LISTS / "s2.csv") if row["entry"] == name]
+    [reference] = [row for row in read_rows(data / "s2" / "index.csv") if row["entry"] == name]
+    server.files = {
+        f"/{row['pdb']}.cif.gz": (data / "s2" / reference["structure_file"]).read_bytes(),
+        f"/{name}/{name}_3.str": (data / "s2" / "raw" / f"{name}_3.str").read_bytes(),
+    }
+    assert run("s2", ",".join(row), ",".join(row.values())) == 0
+    ours, theirs = (
+        {
+            (r["chain"], r["resi"]): float(r["s2"])
+            for r in read_rows(f / "s2/values" / f"{name}.csv")
+        }
+        for f in (tmp_path, data)
+    )
+    assert ours == pytest.approx(theirs, abs=1e-3)
+
+
 def test_a_folder_of_other_data_is_left_alone(run, tmp_path):
     (tmp_path / "xray").mkdir()
     (tmp_path / "xray" / "valid.jsonl").write_text('{"pdb": "1abc"}\n')
