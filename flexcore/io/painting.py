@@ -8,6 +8,7 @@ from typing import Union
 import numpy as np
 
 from ..errors import FlexError
+from ..profiles.on_atoms import rows_for_atoms
 from ..profiles.profile import Profile
 from ..structure.molecule import Molecule
 from .cif_text import CifText
@@ -61,11 +62,10 @@ def _on_atoms(profile: Profile, molecule: Molecule, state: int) -> np.ndarray:
     except FlexError:  # a model of an assembly may hold only DNA
         return np.full(len(molecule.read(state).xyz), np.nan)
     if profile.atom is None:
-        return np.append(profile.on(structure.ids).values, np.nan)[structure.owner]
-    values, atoms = np.full(len(structure.owner), np.nan), structure.protein_atoms
-    found = profile.on(structure.ids.take(structure.residue[atoms]), structure.name[atoms])
-    values[structure.source[atoms]] = found.values
-    return values
+        profile = profile.on(structure.ids)
+    atoms = molecule.read(state) if state else molecule.atoms
+    rows = rows_for_atoms(profile, structure, atoms, structure.owner)
+    return np.append(profile.values, np.nan)[rows]
 
 
 def _record_of_each_atom(records: Text) -> np.ndarray:

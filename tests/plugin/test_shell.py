@@ -1,18 +1,55 @@
+"""The shell's values are the plugin's."""
+
+from pathlib import Path
+
 import pytest
 from pymol import cmd
 
 from flexcore.cli.main import main
 from tests.plugin.support import DEMO, column
+from tests.support import CASES, rows_of
+
+SETTINGS = {
+    "": ("predict_s2", {}),
+    "--quantity rmsf": ("predict_rmsf", {}),
+    "--crystal --scale": ("predict_b", {"crystal": 1, "scale": 1}),
+    "--context chain": ("predict_s2", {"context": "chain"}),
+}
 
 
-@pytest.mark.parametrize("suffix", ["pdb", "cif"])
-def test_structures_get_the_plugins_numbers(tmp_path, monkeypatch, toxin, suffix):
-    monkeypatch.chdir(tmp_path)
-    assert (
-        main(["predict", str(DEMO / "1tii.pdb"), "-o", "out", "--crystal", "--scale", "-f", suffix])
-        == 0
-    )
-    cmd.predict_b(toxin, crystal=1, scale=1)
-    cmd.load(f"out/1tii.b.crystal.scaled.{suffix}", "written")
-    ours, written = (dict(column(name, "((chain, resi, name), b)")) for name in (toxin, "written"))
-    assert written == pytest.approx(ours, abs=0.006)
+def written(folder, source, form, arguments=""):
+    assert main(["predict", str(source), "-o", str(folder), "-f", form, *arguments.split()]) == 0
+    [output] = Path(folder).glob(f"*.{form}")
+    return output
+
+
+def b_of_atoms(name):
+    return dict(column(name, "((chain, resi, name, alt), b)"))
+
+
+@pytest.mark.parametrize("arguments", SETTINGS)
+def test_structures_get_the_plugins_values(tmp_path, toxin, arguments):
+    command, options = SETTINGS[arguments]
+    getattr(cmd, command)(toxin, **options)
+    for form in ("pdb", "cif"):
+        cmd.load(str(written(tmp_path, DEMO / "1tii.pdb", form, arguments)), form)
+        assert b_of_atoms(form) == pytest.approx(b_of_atoms(toxin), abs=0.006)
+
+
+@pytest.mark.parametrize("plddt", ["auto", "0"])
+def test_tables_get_the_plugins_values(tmp_path, plddt):
+    cmd.load(str(CASES / "low-plddt.pdb"))
+    rows = rows_of(written(tmp_path, CASES / "low-plddt.pdb", "csv", f"--plddt {plddt}"))
+    values = [float(row["value"]) for row in rows]
+    assert values == pytest.approx(cmd.predict_s2(plddt=plddt).values, abs=2e-4)
+
+
+def test_an_assemblys_copies_are_predicted_together_and_all_painted(tmp_path):
+    cmd.set("assembly", "1")
+    cmd.load(str(CASES / "assembly.cif"), "copies")
+    cmd.save(str(tmp_path / "copies.pdb1"), "copies", state=0, format="pdb")
+    cmd.predict_s2("copies")
+    output = written(tmp_path / "out", tmp_path / "copies.pdb1", "pdb")
+    lines = output.read_text().splitlines()
+    in_file = [float(line[60:66]) for line in lines if line.startswith("ATOM")]
+    assert in_file == pytest.approx(4 * column("copies and state 1"), abs=0.006)
