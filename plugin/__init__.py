@@ -18,10 +18,11 @@ from pymol import cmd
 
 from flexcore import __version__
 
-from .commands import appearance, experiment, output, predict  # noqa: F401
+from .commands import appearance, experiment, installing, output, predict  # noqa: F401
 from .commands.registry import COMMANDS
 from .gui import menus
 from .session.hooks import session_of
+from .setup.folder import activate
 
 globals().update(COMMANDS)
 __all__ = ["__version__", *COMMANDS]
@@ -31,5 +32,6 @@ def __init_plugin__(app: object = None) -> None:
     menus.add_plugin_menu()
 
 
+activate()
 session_of(cmd)
 menus.install()

@@ -20,17 +20,25 @@ SELECTION: Completion = cmd.auto_arg[0]["zoom"]
 COMMANDS: dict[str, Callable[..., Any]] = {}
 
 
-def command(action: str, *completions: Completion | None) -> Callable[[F], F]:
+def command(
+    action: str, *completions: Completion | None, needs_core: bool = True
+) -> Callable[[F], F]:
     """Register a command, with tab completion for its first arguments.
 
     Arguments are converted as their annotations say, and go by name to the function of the same
     name in the module `action`. That is imported at the first call, so PyMOL starts quickly.
+    With `needs_core`, scipy must be there first. A library that is missing is offered.
     """
 
     def register(function: F) -> F:
         function.__doc__ = f"\n{inspect.cleandoc(function.__doc__ or '')}\n"
         name, signature = function.__name__, inspect.signature(function)
         converters = {key: CONVERTERS[p.annotation] for key, p in signature.parameters.items()}
+
+        def act(arguments: dict[str, Any]) -> Any:
+            if needs_core:
+                require("scipy", "pymol-flex", "numpy scipy")
+            return getattr(import_module(f"..{action}", __package__), name)(**arguments)
 
         @wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:
@@ -40,8 +48,8 @@ def command(action: str, *completions: Completion | None) -> Callable[[F], F]:
                 arguments = {
                     key: converters[key](value, key) for key, value in given.arguments.items()
                 }
-                require("scipy", "pymol-flex", "numpy scipy")
-                return getattr(import_module(f"..{action}", __package__), name)(**arguments)
+                consent = import_module("..setup.consent", __package__)
+                return consent.run_or_offer(partial(act, arguments))
             except FlexError as error:
                 raise CmdException(str(error)) from None
             except MemoryError:
@@ -63,7 +71,14 @@ def command(action: str, *completions: Completion | None) -> Callable[[F], F]:
 
 def choices(what: str, module: str, words: Callable[[Any], Iterable[str]]) -> Completion:
     """Completion from a flexcore module, which is imported only when Tab is pressed."""
-    return [lambda: cmd.Shortcut(list(words(import_module(f"flexcore.{module}")))), what, ", "]
+
+    def shortcut() -> Any:
+        try:
+            return cmd.Shortcut(list(words(import_module(f"flexcore.{module}"))))
+        except ImportError:  # scipy is missing, which the command itself will offer
+            return cmd.Shortcut([])
+
+    return [shortcut, what, ", "]
 
 
 def model_choices(word: str) -> Completion:

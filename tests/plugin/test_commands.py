@@ -235,7 +235,8 @@ def test_errors_name_the_cause_and_change_nothing(il2, call, message):
 def test_missing_library_gives_the_install_command(il2, monkeypatch, tmp_path):
     import sys
 
-    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
+    for module in ("matplotlib", "matplotlib.figure"):
+        monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(CmdException) as caught:
         cmd.flex_plot(tmp_path / "plot.png")
-    assert f"{sys.executable} -m pip install matplotlib" in str(caught.value)
+    assert str(caught.value).endswith("\nflex_setup")
