@@ -11,10 +11,12 @@ from flexcore.errors import FlexError
 from flexcore.profiles.on_atoms import rows_for_atoms
 from flexcore.profiles.profile import Profile
 from flexcore.structure.atoms import Atoms
+from flexcore.structure.copies import find_copies
 from flexcore.structure.groups import encode, group_any
 from flexcore.structure.molecule import MOST_STATES, Molecule, evenly
 
 from ..objects import cell
+from ..objects.table import Table
 from .basis import Basis
 from .holdings import Holdings
 from .results import States
@@ -75,16 +77,22 @@ class Target:
     def _read(self, index: int) -> tuple[list[np.ndarray], Atoms]:
         """For the wanted state at this index: each part's rows, and all their atoms."""
         rows, parts = [], []
-        for part, wanted in self._parts:
-            present, atoms = part.table.state(
-                min(self.state_numbers[index], part.table.state_count)
-            )
-            if wanted is not None:
-                kept = np.flatnonzero(wanted[present])
-                present, atoms = present[kept], atoms.take(kept)
-            rows.append(present)
-            parts.append(atoms)
+        for (part, wanted), layout in zip(self._parts, self._partner_copies):
+            copies = []
+            for number in _states_beside(self.state_numbers[index], part.table, layout):
+                present, atoms = part.table.state(number)
+                if wanted is not None:
+                    kept = np.flatnonzero(wanted[present])
+                    present, atoms = present[kept], atoms.take(kept)
+                copies.append(present)
+                parts.append(atoms)
+            rows.append(np.concatenate(copies))
         return rows, Atoms.joined(parts)
+
+    @cached_property
+    def _partner_copies(self) -> list[np.ndarray | None]:
+        """For each part, the layout of its states if it is a partner and an assembly."""
+        return [None, *(_copies_in(part.table) for part, _ in self._parts[1:])]
 
     @cached_property
     def _first(self) -> tuple[list[np.ndarray], Atoms]:
@@ -179,3 +187,14 @@ class Target:
         if kept.all():
             return profile, rows
         return profile.take(kept), np.where(rows >= 0, np.cumsum(kept)[rows] - 1, -1)
+
+
+def _copies_in(table: Table) -> np.ndarray | None:
+    return find_copies(table.state_count, lambda index: table.state(index + 1)[1])
+
+
+def _states_beside(number: int, table: Table, layout: np.ndarray | None) -> list[int]:
+    """An object's states that go with the target's state `number`: one, or all its copies."""
+    if layout is None:
+        return [min(number, table.state_count)]
+    return (layout[min(number, len(layout)) - 1] + 1).tolist()

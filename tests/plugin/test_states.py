@@ -57,6 +57,22 @@ def test_one_copy_alone(assembly):
         cmd.flex_ensemble("copies")
 
 
+def test_an_assembly_as_a_partner(assembly):
+    cmd.create("lid", "joined and chain A")
+    cmd.translate([0, 0, 35], "lid", camera=0)
+    alone, found, expected = (
+        cmd.predict_s2("lid", context=partner).values for partner in ("", "copies", "joined")
+    )
+    assert found == pytest.approx(expected, abs=0.002)
+    assert np.abs(found - alone).max() > 0.02
+
+
+def test_two_objects_that_are_each_a_part_of_all_copies(assembly):
+    expected = cmd.predict_s2("copies").values[:12]
+    cmd.extract("ends", "copies and resi 13-20")
+    assert cmd.predict_s2("copies", context="ends").values == pytest.approx(expected, abs=0.002)
+
+
 def test_copies_in_a_discrete_object(assembly):
     for state in range(1, 5):
         cmd.create("apart", "copies", state, state, discrete=1)
