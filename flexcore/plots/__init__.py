@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,27 @@ from ..files import replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 PREDICTED, MEASURED, NEUTRAL = "#27509b", "#d9641e", "#8c8c8c"
+# Text stays text: SVG names its font, and PDF embeds TrueType in place of Type 3. The size stays too.
+_SAVING = {"svg.fonttype": "none", "pdf.fonttype": 42, "ps.fonttype": 42, "savefig.bbox": None}
+_LONGEST_NAME = 28
+
+
+@cache
+def _with_editable_text(base: Any) -> Any:
+    class Figure(base):
+        """Keeps its text editable, also when a window's toolbar saves it."""
+
+        def savefig(self, *args: Any, **kwargs: Any) -> None:
+            with require("matplotlib", "Plotting").rc_context(_SAVING):
+                super().savefig(*args, **kwargs)
+
+    return Figure
 
 
 def new_figure(width: float, height: float) -> Any:
-    """A figure of this many inches."""
-    return require("matplotlib.figure", "Plotting").Figure((width, height), layout="constrained")
+    """A matplotlib figure of this many inches."""
+    base = require("matplotlib.figure", "Plotting").Figure
+    return _with_editable_text(base)((width, height), layout="constrained")
 
 
 def plain(text: str) -> str:
@@ -23,7 +40,16 @@ def plain(text: str) -> str:
     return text.replace("$", r"\$")
 
 
+def short(name: str) -> str:
+    """A user's name as `plain` text, without its middle if it would crowd out the plot."""
+    if len(name) > _LONGEST_NAME:
+        half = _LONGEST_NAME // 2
+        name = f"{name[:half]}…{name[-half:]}"
+    return plain(name)
+
+
 def tidy(axes: Any) -> None:
+    """Give axes the look that all plots share."""
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=8)
     for label in (axes.xaxis.label, axes.yaxis.label, axes.title):
@@ -31,6 +57,7 @@ def tidy(axes: Any) -> None:
 
 
 def check_format(path: str | os.PathLike[str]) -> str:
+    """The format that a file's name asks for. Raises unless it is one of `FORMATS`."""
     suffix = Path(path).suffix.lower()
     if suffix not in FORMATS:
         raise FlexError(f"cannot tell the format of {path}; end its name in {', '.join(FORMATS)}")
@@ -40,5 +67,6 @@ def check_format(path: str | os.PathLike[str]) -> str:
 def save_figure(
     figure: Any, path: str | os.PathLike[str], dpi: float = 300, transparent: bool = False
 ) -> None:
+    """Write a figure from `new_figure`. An earlier file is replaced only by a whole one."""
     with replacing(path) as temporary:
         figure.savefig(temporary, format=check_format(path), dpi=dpi, transparent=transparent)

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pymol import cmd
 
 from .arguments import Path, Selection
 from .registry import SELECTION, command
-
-if TYPE_CHECKING:
-    pass
 
 
 @command("actions.exporting", None, SELECTION)
@@ -48,6 +45,9 @@ def flex_plot(
     selection: Selection = "all",
     quiet: bool = True,
     result: str = "",
+    overlay: bool | None = None,
+    minimum: str = "",
+    maximum: str = "",
     _self: Any = cmd,
 ) -> str:
     """
@@ -55,21 +55,27 @@ def flex_plot(
 
         Plot what is painted, or else predicted S2, along the sequence, with its band,
         the secondary structure and the other results of that quantity.
-        Each object gets a row.
+        Homologues share one alignment, with their mean and standard deviation; other
+        objects get a row each. Past 8 rows, each object is a stripe of colour.
 
     USAGE
 
         flex_plot [ file [, selection ]]
-            [, result= ]
+            [, result= ] [, overlay= ] [, minimum= ] [, maximum= ]
 
     ARGUMENTS
 
         file = ends in .png, .svg or .pdf {default: a window}
-        result = one that flex_results lists, such as "s2 loaded" {default: what is shown}
+        result = one that flex_results lists, such as "s2 loaded"; several joined by +;
+            or all {default: what is shown}
+        overlay = 0 to keep homologues apart; 1 to insist on one alignment {default: auto}
+        minimum, maximum = the ends of the axis; for several quantities, one for each,
+            as in "0.5 + auto" {default: to fit the values}
 
     EXAMPLE
 
         flex_plot myprot.pdf, myprot
+        flex_plot data.svg, myprot, result=s2 + noe, minimum=0.4 + auto
 
     SEE ALSO
 

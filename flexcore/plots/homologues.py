@@ -1,0 +1,72 @@
+"""Related proteins on one alignment, with their mean and spread."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..analysis.homologues import Family, columns, mean_and_spread
+from . import NEUTRAL, PREDICTED, short
+from .axes import draw_secondary, finish, fit_values, label_residues, positions
+from .profiles import Track, mark_lone_values
+
+# Okabe and Ito's, which can be told apart without telling red from green.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+
+
+class Overlay(NamedTuple):
+    """A family, and the track of its first member, which numbers and annotates the axis."""
+
+    family: Family
+    first: Track
+
+    @property
+    def title(self) -> str:
+        """What made the values."""
+        return ", ".join(dict.fromkeys(member.profile.source for member in self.family.members))
+
+    def draw(self, axes: Any) -> None:
+        """Draw it on matplotlib axes."""
+        members = self.family.members
+        placed = columns(self.family, positions(self.family.reference))
+        x = np.arange(min(map(np.min, placed)), max(map(np.max, placed)) + 1)
+        values = np.full((len(members), len(x)), np.nan)
+        for row, member, own in zip(values, members, placed):
+            row[own - x[0]] = member.profile.values
+
+        self._draw_members(axes, x, values)
+        self._draw_mean(axes, x, values)
+        numbered = members[0].profile
+        fit_values(axes, numbered.quantity, self.first.limits)
+        if self.first.secondary is not None and self.first.span is None:
+            draw_secondary(axes, placed[0], self.first.secondary, numbered.segment)
+        axes.set_xlim(x[0] - 1, x[-1] + 1)
+        label_residues(axes, placed[0], numbered)
+        axes.set_xlabel(f"alignment, numbered as {short(self.first.title)}")
+        finish(axes)
+
+    def _draw_members(self, axes: Any, x: np.ndarray, values: np.ndarray) -> None:
+        """A few in colours of their own; many in one grey."""
+        if len(values) <= len(_COLOURS):
+            for member, row, colour in zip(self.family.members, values, _COLOURS):
+                name = short(member.profile.ids.object[0])
+                axes.plot(x, row, color=colour, lw=0.8, label=name)
+                mark_lone_values(axes, x, row, colour)
+            return
+        style = {"color": NEUTRAL, "lw": 0.4, "alpha": max(0.06, min(0.6, 12 / len(values)))}
+        marker = "." if self.first.span else ""
+        axes.plot(x, values.T, marker=marker, ms=2, rasterized=len(values) > 50, **style)
+        axes.plot([], color=NEUTRAL, lw=0.6, label=f"each of {len(values)}")
+
+    def _draw_mean(self, axes: Any, x: np.ndarray, values: np.ndarray) -> None:
+        mean, spread = mean_and_spread(values)
+        colour = "black" if len(values) <= len(_COLOURS) else PREDICTED
+        low, high = np.clip([mean - spread, mean + spread], *self.first.profile.quantity.bounds)
+        axes.plot(x, mean, color=colour, lw=1.3, label="mean", zorder=4)
+        mark_lone_values(axes, x, mean, colour)
+        style = {"color": colour, "alpha": 0.2, "label": "± SD", "zorder": 3}
+        if self.first.span:
+            axes.vlines(x, low, high, lw=2, **style)
+        else:
+            axes.fill_between(x, low, high, lw=0, **style)
