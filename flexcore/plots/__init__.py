@@ -12,7 +12,7 @@ from ..files import replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 PREDICTED, MEASURED, NEUTRAL = "#27509b", "#d9641e", "#8c8c8c"
-# Text stays text: SVG names its font, and PDF embeds TrueType in place of Type 3. The size stays too.
+# Text stays text: SVG names its font, and PDF embeds TrueType, not Type 3. Nothing is cropped.
 _SAVING = {"svg.fonttype": "none", "pdf.fonttype": 42, "ps.fonttype": 42, "savefig.bbox": None}
 _LONGEST_NAME = 28
 
