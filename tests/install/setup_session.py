@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -89,10 +90,11 @@ def session():
         [menu] = [m for m in window.findChildren(QtWidgets.QMenu) if m.title() == "Flexibility"]
         QtCore.QTimer.singleShot(0, menu.actions()[0].trigger)
         yield from press(question, "Not now")
-        yield from pause(1)
-        for message in shown(question):
-            assert "flex_setup" in message.text()
-            message.close()
+
+    job = ThreadPoolExecutor(1).submit(cmd.flex_load, "homodimer.str")  # as the panel does
+    yield from press(question, "Not now")
+    yield from until(job.done)
+    assert "flex_setup" in str(job.exception())
 
     yield from enter("flex_load homodimer.str")
     yield from press(question, "Not now")
