@@ -1,8 +1,4 @@
-"""Time the product beside its peers. Prints Markdown tables.
-
-Every timed command starts from a freshly loaded object, and nothing is cached between runs but
-the weights. Times are the least of several runs.
-"""
+"""Time the product beside PyMOL's own reading, and beside its peers. Prints Markdown tables."""
 
 from __future__ import annotations
 
@@ -26,11 +22,14 @@ from training.datasets.folder import arguments
 from training.evaluate.peers import gnm
 
 from . import inputs, peers
+from .timing import DEMO, command, heading, in_new_python, load, reload, row, run, seconds
 
-DEMO = Path(cmd.exp_path("$PYMOL_DATA/demo"))
 COMMANDS = (
     "predict_s2",
     "predict_b",
+    "predict_rmsf",
+    "predict_b p, atoms=1",
+    "predict_s2 p, site=methyl",
     "predict_s2 p, perceptron",
     "predict_s2 p, contact",
     "predict_b p, sequence",
@@ -40,6 +39,7 @@ COMMANDS = (
 AFTER_PREDICTING = (
     "predict_b",
     "flex_color p, putty=1",
+    "flex_color p, viridis",
     "flex_select",
     "flex_save {}/t.csv",
     "flex_load {}/t.csv",
@@ -55,54 +55,6 @@ AFTER_PREDICTING = (
 )
 
 
-def seconds(
-    work: Callable[[], Any], before: Callable[[], Any] = lambda: None, budget: float = 1.5
-) -> float:
-    times: list[float] = []
-    while len(times) < 15 and sum(times) < budget:
-        before()
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def reload(path: Path, *then: str) -> None:
-    cmd.delete("all")
-    cmd.load(str(path), "p")
-    for line in then:
-        cmd.do(line, echo=0)
-
-
-def command(line: str, path: Path, *first: str, budget: float = 1.5) -> float:
-    """Seconds for a line typed on PyMOL's command line."""
-    return seconds(partial(cmd.do, line, echo=0), partial(reload, path, *first), budget)
-
-
-def load(path: Path) -> float:
-    return seconds(partial(cmd.load, str(path), "p"), partial(cmd.delete, "all"))
-
-
-def row(*cells: Any) -> None:
-    print(
-        "| " + " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells) + " |",
-        flush=True,
-    )
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
-
-
-def in_new_python(script: str, *words: Any) -> list[float]:
-    done = subprocess.run(
-        [sys.executable, "-c", script, *map(str, words)], check=True, capture_output=True, text=True
-    )
-    return list(map(float, done.stdout.splitlines()[-1].split()))
-
-
 def sizes(data: Path, work: Path) -> None:
     names = [
         "inputs/pdb1ubi",
@@ -116,7 +68,7 @@ def sizes(data: Path, work: Path) -> None:
     heading("input", "atoms", "load (ms)", *(line.split(", ")[-1] for line in COMMANDS))
     for path in sorted(paths, key=lambda path: len(flexcore.read_structure(path).b())):
         loading, atoms = load(path), cmd.count_atoms("p")
-        has_crystal = path.stem in ("pdb1ubi", "1axb", "3hhr", "1IHM", "1tii")
+        has_crystal = path.stem in ("pdb1ubi", "1axb", "3hhr", "1tii")
         ratios = [
             command(c, path) / loading if has_crystal or "crystal" not in c else ""
             for c in COMMANDS
@@ -200,9 +152,8 @@ def states(data: Path, work: Path) -> None:
 
         for line in (*COMMANDS[:2], "flex_ensemble"):
             fewest = 2 if line == "flex_ensemble" else 1
-            run = partial(cmd.do, line, echo=0)
             one, twenty, all_ = (
-                seconds(run, partial(trajectory, n), 0.3) for n in (fewest, 20, 1000)
+                seconds(partial(run, line), partial(trajectory, n), 0.3) for n in (fewest, 20, 1000)
             )
             row(
                 f"`{line}`",
@@ -211,6 +162,23 @@ def states(data: Path, work: Path) -> None:
                 (twenty - one) / (20 - fewest) / one,
                 round(all_ * 1e3),
             )
+
+
+def objects(data: Path, work: Path) -> None:
+    text = inputs.plain_pdb(data / "inputs" / "pdb1ubi.pdb.gz", work).read_text()
+    styles = ("flex_color all, viridis, putty=1", "flex_select", f"flex_save {work}/t.csv")
+    lines = (*COMMANDS[:2], *styles, "flex_restore")
+
+    def each(count: int) -> list[float]:
+        cmd.delete("all")
+        for number in range(count):
+            cmd.read_pdbstr(text, f"u{number}", zoom=0)
+        return [1e3 * seconds(partial(run, line), budget=1e-9) / count for line in lines]
+
+    few = map(min, zip(*(each(20) for _ in range(3))))
+    heading("ms for each ubiquitin", "among 20", "among 500", "ratio")
+    for line, among_few, among_many in zip(lines, few, each(500)):
+        row(f"`{line.split()[0]}`", among_few, among_many, among_many / among_few)
 
 
 def interfaces(data: Path, work: Path) -> None:
@@ -281,7 +249,7 @@ def panel(data: Path, work: Path) -> None:
     row("seconds from Predict to the drawn plot", *taken)
 
 
-PARTS = {f.__name__: f for f in (sizes, others, beside_peers, capsid, states, interfaces, panel)}
+PARTS = {f.__name__: f for f in (sizes, others, beside_peers, capsid, states, objects, interfaces, panel)}
 
 
 def main() -> None:

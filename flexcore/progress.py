@@ -22,7 +22,13 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
+def has_listener() -> bool:
+    """Whether anyone listens to the work on this thread."""
+    return _listener.get() is not None
+
+
 def report(fraction: float) -> None:
+    """Tell the listener the fraction done, from 0 to 1."""
     listener = _listener.get()
     if listener:
         listener(fraction)
