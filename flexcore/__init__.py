@@ -1,8 +1,14 @@
 """Protein flexibility from structure or sequence, without PyMOL.
 
+The examples use il2.pdb and 1tii.pdb, which PyMOL ships in its folder data/demo.
+
+Examples
+--------
 >>> import flexcore
->>> profile = flexcore.predict_s2("1ubq.pdb")
->>> flexcore.save_table("1ubq.csv", profile)
+>>> profile = flexcore.predict_s2("il2.pdb")
+>>> flexcore.save_table("il2.csv", profile)
+>>> profile.ids.resi[:3].tolist(), profile.values.shape, profile.uncertainty.shape
+(['4', '5', '6'], (126,), (126,))
 """
 
 from __future__ import annotations
