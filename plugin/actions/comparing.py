@@ -26,7 +26,7 @@ from .choosing import fresh, last_prediction, named, whole_object
 from .publishing import Made, publish
 
 # What a prediction is scored against unless the user says, the likeliest first.
-_REFERENCES = (origins.LOADED, origins.LOADED_PREDICTION, origins.ENSEMBLE)
+REFERENCES = (origins.LOADED, origins.LOADED_PREDICTION, origins.ENSEMBLE)
 _B_COLUMN = ("b", origins.B_COLUMN)
 
 
@@ -94,7 +94,7 @@ def _reference(
             raise FlexError(
                 f"nothing to compare with: {error}; or read values with flex_load"
             ) from error
-    held = [view for view in views.held(source) if view.origin in _REFERENCES]
+    held = [view for view in views.held(source) if view.origin in REFERENCES]
     if scored and scored.target.holdings is source.holdings:
         held = [view for view in held if view.result.slot != scored.result.slot]
     if not held:
@@ -106,7 +106,7 @@ def _reference(
         held,
         key=lambda view: (
             view.quantity.word not in predictable(),
-            _REFERENCES.index(view.origin),
+            REFERENCES.index(view.origin),
             view.quantity.word not in words,
         ),
     )

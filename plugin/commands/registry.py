@@ -12,6 +12,7 @@ from pymol import CmdException, cmd
 
 from flexcore.errors import FlexError, require
 
+from ..display.waiting import showing_progress
 from .arguments import CONVERTERS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -38,7 +39,11 @@ def command(
         def act(arguments: dict[str, Any]) -> Any:
             if needs_core:
                 require("scipy", "pymol-flex", "numpy scipy")
-            return getattr(import_module(f"..{action}", __package__), name)(**arguments)
+            work = getattr(import_module(f"..{action}", __package__), name)
+            if arguments.get("quiet", True):
+                return work(**arguments)
+            with showing_progress(name):
+                return work(**arguments)
 
         @wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:

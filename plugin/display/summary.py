@@ -45,16 +45,19 @@ def print_profile(command: str, profile: Profile) -> None:
         say(f"  note: {note}")
 
 
+def scores(comparison: Comparison) -> str:
+    """r and Spearman's, and the RMSE where the levels compare."""
+    text = f"r = {comparison.r:.3f}, Spearman = {comparison.spearman:.3f}"
+    return f"{text}, RMSE = {comparison.rmse:.3f}" if comparison.is_alike else text
+
+
 def print_comparison(comparison: Comparison) -> None:
     """The scores, and the largest outliers."""
     first, second = comparison.predicted, comparison.measured
     against = second.source if comparison.is_alike else f"{second.quantity.label} ({second.source})"
-    scores = f"r = {comparison.r:.3f}, Spearman = {comparison.spearman:.3f}"
-    if comparison.is_alike:
-        scores += f", RMSE = {comparison.rmse:.3f}"
     say(
         f"flex_compare: {first.ids.object[0]}, {first.quantity.label} ({first.source}) "
-        f"against {against}, {comparison.count} {first.row_name}s: {scores}"
+        f"against {against}, {comparison.count} {first.row_name}s: {scores(comparison)}"
     )
     outliers = (
         f"{first.label(i)} ({first.values[i]:.2f} against {second.values[i]:.2f})"

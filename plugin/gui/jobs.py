@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from flexcore import progress
 
 
 class Cancelled(Exception):
-    pass
+    """The user stopped a job."""
 
 
 class Job(threading.Thread):
@@ -25,7 +26,13 @@ class Job(threading.Thread):
         self.fraction, self.cancelled = 0.0, False
         self.result: Any = None
         self.error: Exception | None = None
+        self._started_at = time.monotonic()
         self.start()
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it has run long enough for a progress bar not to flicker."""
+        return time.monotonic() - self._started_at > 0.25
 
     def run(self) -> None:
         try:

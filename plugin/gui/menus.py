@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from flexcore.models.model import Model
 
 _WRAPPED = ("mol_action", "sele_action", "sele_action2", "group_action", "all_action", "mol_color")
-_STYLES = (
+_OTHERS = (
+    ("Slowest motion", "flex_modes {}"),
     ("Putty", "flex_color {}, putty=1"),
     ("Cartoon", "flex_color {}, putty=0"),
     ("Legend", "flex_color {}, legend=1"),
@@ -56,7 +57,7 @@ def add_plugin_menu() -> None:
     _menu_added = True
     entries = [
         *((f"Colour by {title}", line) for title, line in _PREDICTIONS),
-        *_STYLES,
+        *_OTHERS,
         ("-", ""),
         ("Panel", "flex_panel"),
     ]
@@ -82,13 +83,17 @@ def _with_flexibility(build: Callable[..., list[Any]]) -> Callable[..., list[Any
 
 
 def submenu(selection: str) -> list[Any]:
-    """An entry for each quantity and each model in the table, then the styles."""
-    models = import_module("flexcore.models")
+    """An entry for each quantity and each model in the table, then the other commands."""
 
     def item(label: str, line: str) -> list[Any]:
         return [1, label, f"cmd.do({line.replace('{}', selection)!r})"]
 
     entries = [[2, "Flexibility:", ""]]
+    rest = [[0, "", ""], *(item(label.lower(), line) for label, line in _OTHERS)]
+    if not import_module("..setup.libraries", __package__).is_installed("scipy"):
+        # The table cannot be read yet. Any of these offers to install what it needs.
+        return [*entries, *(item(f"colour by {title}", line) for title, line in _PREDICTIONS), *rest]
+    models = import_module("flexcore.models")
     for word, quantity in models.predictable().items():
         default, *others = models.models_of(word)
         title = QUANTITIES.get(word, quantity).name
@@ -96,7 +101,7 @@ def submenu(selection: str) -> list[Any]:
         if others:
             listed = [item(model_label(model), _line(model)) for model in others]
             entries.append([1, "  other models", [[2, "Model:", ""], *listed]])
-    return [*entries, [0, "", ""], *(item(label.lower(), line) for label, line in _STYLES)]
+    return [*entries, *rest]
 
 
 def _line(model: Model, is_default: bool = False) -> str:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from pymol import cmd
 from pymol.Qt import QtCore, QtWidgets
 
-from flexcore.errors import FlexError
+from flexcore.errors import FlexError, MissingPackages
 from flexcore.plots import new_figure
 from flexcore.plots.profiles import Track, draw_profile
 from flexcore.profiles.profile import Profile
@@ -18,36 +18,57 @@ from flexcore.structure.groups import runs
 from flexcore.structure.residues import ResidueIds
 
 from ..display.windows import qt_backend
+from .widgets import button
 
 SELECTION_COLOUR = "#ff33a0"  # the pink of PyMOL's own selections
+_HINT = "Click or drag to select residues."
 
 
 class ResiduePlot(QtWidgets.QStackedWidget):
-    def __init__(self) -> None:
+    """A track, or a message in its place. `install` gets what is missing for drawing."""
+
+    def __init__(self, install: Callable[[], Any]) -> None:
         super().__init__()
-        self.message = QtWidgets.QLabel(
-            wordWrap=True, alignment=QtCore.Qt.AlignmentFlag.AlignCenter
-        )
-        self.message.setTextInteractionFlags(QtCore.Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.addWidget(self.message)
+        self.message = QtWidgets.QLabel(wordWrap=True, alignment=QtCore.Qt.AlignmentFlag.AlignCenter)
+        self.message.setTextFormat(QtCore.Qt.TextFormat.PlainText)
+        self.install = button("Install what is missing", "load", "Runs flex_setup", install)
+        self.pointed = QtWidgets.QLabel(textFormat=QtCore.Qt.TextFormat.PlainText)
+        self.pointed.setSizePolicy(QtWidgets.QSizePolicy.Policy.Ignored, QtWidgets.QSizePolicy.Policy.Fixed)
+        self._page(self.message, self.install)
+        self.install.hide()
         self.setMinimumSize(340, 210)
         self.canvas: Any = None
         self.profile: Profile | None = None
         self.marked = np.zeros(0, bool)
+        self._others: tuple[Profile, ...] = ()
         self._pressed: float | None = None
 
-    def show_message(self, text: str) -> None:
+    def _page(self, main: Any, beneath: Any) -> None:
+        page = QtWidgets.QWidget()
+        layout = QtWidgets.QVBoxLayout(page)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(main, 1)
+        layout.addWidget(beneath)
+        self.addWidget(page)
+
+    def show_message(self, text: str, can_install: bool = False) -> None:
+        """Show a text in place of the plot."""
         self.profile = None
         self.message.setText(text)
-        self.setCurrentWidget(self.message)
+        self.install.setVisible(can_install)
+        self.setCurrentWidget(self.message.parentWidget())
 
     def show_track(self, track: Track) -> None:
+        """Plot a track, with no residue marked."""
         try:
             self.canvas = self.canvas or self._new_canvas()
         except FlexError as error:
-            self.show_message(str(error))
+            is_missing = isinstance(error, MissingPackages)
+            self.show_message("The plot needs matplotlib." if is_missing else str(error), is_missing)
             return
-        self.setCurrentWidget(self.canvas)
+        self.setCurrentWidget(self.canvas.parentWidget())
+        self.pointed.setText(_HINT)
+        self._others = track.others
         self.canvas.figure.clear()
         self.axes = self.canvas.figure.add_subplot()
         self.profile, self.x = track.profile.by_residue(), draw_profile(self.axes, track)
@@ -61,6 +82,7 @@ class ResiduePlot(QtWidgets.QStackedWidget):
             self.mark(np.array([key in chosen for key in zip(*self.profile.ids[1:4])]))
 
     def mark(self, marked: np.ndarray) -> None:
+        """Shade the residues in a mask."""
         assert self.profile is not None
         self.marked = marked
         if self._shading is not None:
@@ -81,12 +103,25 @@ class ResiduePlot(QtWidgets.QStackedWidget):
 
     def _new_canvas(self) -> Any:
         canvas = qt_backend().FigureCanvasQTAgg(new_figure(3.6, 2.4))
-        canvas.setToolTip("Click or drag to select residues")
         canvas.mpl_connect("button_press_event", self._press)
         canvas.mpl_connect("motion_notify_event", self._drag)
         canvas.mpl_connect("button_release_event", self._release)
-        self.addWidget(canvas)
+        canvas.mpl_connect("motion_notify_event", self._point)
+        canvas.mpl_connect("figure_leave_event", lambda _: self.pointed.setText(_HINT))
+        self._page(canvas, self.pointed)
         return canvas
+
+    def _point(self, event: Any) -> None:
+        """Name the residue under the pointer, with each plotted value."""
+        if self.profile is None or not event.inaxes:
+            self.pointed.setText(_HINT)
+            return
+        residue = self.profile.take(np.abs(self.x - event.xdata).argmin(keepdims=True))
+        number = residue.ids.resi[0]
+        nearby = (other.take(other.ids.resi == number) for other in self._others)
+        found = [residue, *(other.on(residue.ids) for other in nearby if len(other))]
+        values = (f"{p.values[0]:.2f} ({p.source})" for p in found if np.isfinite(p.values[0]))
+        self.pointed.setText(f"{residue.label(0)}: {', '.join(values) or 'no value'}")
 
     def _press(self, event: Any) -> None:
         if self.profile is not None and event.inaxes:

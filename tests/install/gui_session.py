@@ -11,7 +11,7 @@ import time
 import traceback
 
 from pymol import cmd, gui, menu
-from pymol.Qt import QtCore, QtGui, QtWidgets
+from pymol.Qt import QtCore, QtWidgets
 
 OUT = os.environ["FLEX_GUI_OUT"]
 window = gui.get_qtwindow()
@@ -35,30 +35,24 @@ def b_values(name):
     return found
 
 
-def mouse(plot, kind, residue):
-    x, y = plot.axes.transData.transform((residue, 0.5)) / plot.canvas.devicePixelRatioF()
-    at, left = QtCore.QPointF(x, plot.canvas.height() - y), QtCore.Qt.MouseButton.LeftButton
-    plain = QtCore.Qt.KeyboardModifier.NoModifier
-    event = QtGui.QMouseEvent(getattr(QtCore.QEvent.Type, kind), at, at, left, left, plain)
-    QtWidgets.QApplication.sendEvent(plot.canvas, event)
-
-
 def pause(seconds):
     end = time.monotonic() + seconds
     yield from until(lambda: time.monotonic() > end)
 
 
-def point(from_right, down):
-    at = window.pymolwidget.mapToGlobal(
-        QtCore.QPoint(window.pymolwidget.width() - from_right, down)
-    )
+def move_to(widget, x, y):
+    at = widget.mapToGlobal(QtCore.QPoint(int(x), int(y)))
     subprocess.run(["xdotool", "mousemove", str(at.x()), str(at.y())], check=True)
-    yield from pause(0.4)
+    yield from pause(0.25)
+
+
+def point(from_right, down):
+    yield from move_to(window.pymolwidget, window.pymolwidget.width() - from_right, down)
 
 
 def button(action):
     subprocess.run(["xdotool", action, "1"], check=True)
-    yield from pause(0.4)
+    yield from pause(0.25)
 
 
 def slow_click(from_right, down):
@@ -66,6 +60,41 @@ def slow_click(from_right, down):
     yield from point(from_right, down)
     yield from button("mousedown")
     yield from button("mouseup")
+
+
+def click(widget):
+    yield from until(lambda: widget.isVisible() and widget.isEnabled())
+    yield from pause(0.1)
+    yield from move_to(widget, 12, widget.height() / 2)
+    yield from button("mousedown")
+    yield from button("mouseup")
+
+
+def choose(box, text):
+    yield from click(box)
+    view = box.view()
+    yield from until(view.isVisible)
+    yield from pause(0.3)
+    index = box.findText(text, QtCore.Qt.MatchFlag.MatchStartsWith)
+    assert index >= 0, [box.itemText(i) for i in range(box.count())]
+    centre = view.visualRect(box.model().index(index, 0)).center()
+    yield from move_to(view.viewport(), centre.x(), centre.y())
+    yield from button("mousedown")
+    yield from button("mouseup")
+
+
+def over(plot, residue):
+    x = plot.axes.transData.transform((residue, 0))[0] / plot.canvas.devicePixelRatioF()
+    yield from move_to(plot.canvas, x, plot.canvas.height() / 2)
+
+
+def idle(panel):
+    yield from until(lambda: not panel.job and not panel._reading)
+    yield from pause(0.3)
+
+
+def plotted(panel, key):
+    yield from until(lambda: panel.plot.profile is not None and panel.plot.profile.quantity.key == key)
 
 
 def use_the_object_list(name):
@@ -92,6 +121,138 @@ def use_the_object_list(name):
         assert opened[-1:] == [title], f"the {title} menu was lost"
 
 
+def first_look(panel):
+    yield from until(lambda: "Load a protein" in panel.plot.message.text())
+    assert not panel.predict.isEnabled()
+    assert not panel.predict.icon().pixmap(16).isNull()
+    cmd.load("$PYMOL_DATA/demo/il2.pdb", "il2")
+    cmd.orient()
+    yield from until(lambda: "Press Predict" in panel.plot.message.text())
+    assert [b for b in panel.findChildren(QtWidgets.QPushButton) if b.isVisible()] == [panel.predict]
+    yield from screenshot("first")
+    [flexibility] = [m for m in window.findChildren(QtWidgets.QMenu) if m.title() == "Flexibility"]
+    flexibility.actions()[0].trigger()
+    yield from plotted(panel, "s2")
+    assert max(b_values("il2")) < 1
+
+
+def style_and_select(panel):
+    yield from click(panel.results.putty)
+    yield from click(panel.results.legend)
+    yield from until(lambda: "flex_legend" in cmd.get_names())
+    yield from idle(panel)
+    yield from over(panel.plot, 30)
+    assert panel.plot.pointed.text().startswith("ASN30: 0."), panel.plot.pointed.text()
+    yield from button("mousedown")
+    yield from over(panel.plot, 40)
+    yield from button("mouseup")
+    yield from until(lambda: "sele" in cmd.get_names("selections"))
+    assert cmd.count_atoms("sele and name CA") == cmd.count_atoms("sele and name CA and resi 30-40") == 11
+    cmd.select("sele", "il2 and resi 100-104 and name CB", enable=1)
+    yield from until(lambda: panel.plot.marked.sum() == 5)
+
+
+def data_and_results(panel):
+    path, ids = os.path.join(OUT, "s2.csv"), panel.plot.profile.ids
+    values = panel.plot.profile.values + [0.03 * (row * 7 % 5 - 2) for row in range(126)]
+    with open(path, "w") as stream:
+        stream.writelines(f"{a},{b},{c}\n" for a, b, c in [("resi", "resn", "S2"), *zip(ids.resi, ids.resn, values)])
+    panel.issue("flex_load", path)
+    yield from until(lambda: "RMSE = 0.04" in panel.score.text())
+    assert len(panel.plot._others) == 1
+    yield from choose(panel.results.result, "S², network")
+    yield from until(lambda: panel.plot.profile.origin == "predicted")
+    yield from idle(panel)
+    yield from screenshot("data")
+    yield from use_the_object_list("il2")
+
+
+def edits(panel):
+    cmd.set_name("il2", "renamed")
+    yield from until(lambda: panel.object.currentText() == "renamed")
+    cmd.alter("renamed", "resv += 100")
+    yield from until(lambda: panel.plot.profile.ids.resi[0] == "104")
+    before = b_values("renamed")[:100]
+    cmd.remove("resi 213-233")
+    yield from until(lambda: b_values("renamed")[:100] != before)
+    assert "up to date" in panel.status.text()
+    cmd.delete("renamed")
+    cmd.load("$PYMOL_DATA/demo/il2.pdb", "renamed")
+    yield from until(lambda: "Press Predict" in panel.plot.message.text() and panel.plot.profile is None)
+
+
+def more(panel):
+    original, making = b_values("renamed"), panel.making
+    yield from click(panel.more)
+    yield from choose(making.quantity, "B")
+    yield from click(making.crystal)
+    yield from click(panel.predict)
+    yield from until(lambda: "unit cell" in panel.status.text())
+    yield from click(making.crystal)
+    yield from click(panel.predict)
+    yield from until(lambda: "against b column: r = 0." in panel.score.text())
+    yield from screenshot("more")
+    panel.results.maximum.setValue(1.0)
+    yield from idle(panel)
+    assert cmd.flex_color("renamed") == (-1.5, 1.0)
+    panel.issue("flex_figure", os.path.join(OUT, "a; b's.png"), dpi=60, orient=0)
+    yield from idle(panel)
+    assert os.path.exists(os.path.join(OUT, "a; b's.png")), panel.status.text()
+
+    cmd.create("cut", "renamed and resi 1-110", zoom=0)
+    yield from click(making.subtract)
+    yield from plotted(panel, "b_norm_change")
+    yield from until(lambda: [d for d in window.findChildren(QtWidgets.QDialog) if d.isVisible()])
+    for dialog in window.findChildren(QtWidgets.QDialog):
+        dialog.close()
+    yield from click(panel.results.restore)
+    yield from until(lambda: panel.plot.profile is None)
+    assert b_values("renamed") == original
+    yield from click(making.animate)
+    yield from until(lambda: max(map(cmd.count_states, cmd.get_object_list())) > 5)
+    cmd.mstop()
+    yield from idle(panel)
+
+
+def slow_work(panel):
+    """With a model that runs until it is let go."""
+    from flexcore import progress
+    from flexcore.models import MODELS
+
+    is_held, model = [True], MODELS[0]
+
+    def held_up(molecule, options):
+        while is_held:
+            time.sleep(0.02)
+            progress.report(0.5)
+        return model.from_molecule(molecule, options)
+
+    cmd.delete("all")
+    cmd.load("$PYMOL_DATA/demo/pept.pdb", "pept")
+    cmd.predict_b("pept")
+    MODELS[0], original = model._replace(from_molecule=held_up), b_values("pept")
+    yield from choose(panel.making.quantity, "S²")
+    yield from click(panel.predict)
+    yield from click(panel.cancel)
+    yield from until(lambda: "Cancelled" in panel.status.text())
+    assert b_values("pept") == original
+
+    yield from click(panel.predict)
+    yield from click(panel.results.putty)  # while the prediction runs
+    is_held.clear()
+    yield from plotted(panel, "s2")
+    yield from idle(panel)
+    assert panel.results.putty.isChecked()
+
+    is_held.append(True)
+    yield from click(panel.predict)
+    yield from until(panel.cancel.isVisible)
+    cmd.delete("pept")
+    is_held.clear()
+    yield from until(lambda: not panel.job and panel.object.count() == 0)
+    assert "deleted" in panel.status.text(), panel.status.text()
+
+
 def session():
     import pymol_flex
 
@@ -99,84 +260,8 @@ def session():
         window.resize(1280, 800)
     window.move(0, 0)
     panel = pymol_flex.flex_panel()
-    yield from until(lambda: "Load a protein" in panel.plot.message.text())
-    assert not panel.predict.isEnabled()
-    assert not panel.predict.icon().pixmap(16).isNull()
-
-    cmd.load("$PYMOL_DATA/demo/il2.pdb", "il2")
-    cmd.orient()
-    original = b_values("il2")
-    yield from until(lambda: panel.object.currentText() == "il2")
-    menus = [m for m in window.findChildren(QtWidgets.QMenu) if m.title() == "Flexibility"]
-    assert len(menus) == 1
-    menus[0].actions()[0].trigger()
-    yield from until(lambda: panel.plot.profile is not None)
-    assert max(b_values("il2")) < 1
-
-    panel.putty.click()
-    yield from until(lambda: not panel.job)
-    yield from until(panel.legend.isEnabled)
-    panel.legend.click()
-    yield from until(lambda: "flex_legend" in cmd.get_names() and not panel.job)
-    yield from screenshot("putty")
-
-    mouse(panel.plot, "MouseButtonPress", 30)
-    mouse(panel.plot, "MouseMove", 35)
-    mouse(panel.plot, "MouseButtonRelease", 40)
-    yield from until(lambda: "sele" in cmd.get_names("selections"))
-    assert (
-        cmd.count_atoms("sele and name CA")
-        == cmd.count_atoms("sele and name CA and resi 30-40")
-        == 11
-    )
-    cmd.select("sele", "il2 and resi 100-104 and name CB", enable=1)
-    yield from until(lambda: panel.plot.marked.sum() == 5)
-    yield from screenshot("selected")
-    yield from use_the_object_list("il2")
-
-    cmd.set_name("il2", "renamed")
-    yield from until(lambda: panel.object.currentText() == "renamed")
-    panel.quantity.setCurrentIndex(1)
-    panel.crystal.click()
-    panel.predict.click()
-    yield from until(lambda: "unit cell" in panel.status.text())
-    yield from screenshot("error")
-    panel.crystal.click()
-    panel.predict.click()
-    yield from until(lambda: panel.plot.profile.quantity.key == "b_norm")
-    panel.maximum.setValue(1.0)
-    yield from until(lambda: not panel.job)
-    assert cmd.flex_color("renamed") == (-1.5, 1.0)
-
-    panel._run("flex_figure", os.path.join(OUT, "a; b's.png"))
-    yield from until(lambda: not panel.job)
-    assert os.path.exists(os.path.join(OUT, "a; b's.png")), panel.status.text()
-    cmd.do("flex_analyze renamed")
-    yield from until(lambda: [d for d in window.findChildren(QtWidgets.QDialog) if d.isVisible()])
-    yield from screenshot("analysis")
-    for dialog in window.findChildren(QtWidgets.QDialog):
-        dialog.close()
-    panel.restore.click()
-    yield from until(lambda: panel.plot.profile is None)
-    assert b_values("renamed") == original
-
-    cmd.delete("all")
-    cmd.load("$PYMOL_DATA/demo/1tii.pdb", "big")
-    for state in range(2, 51):
-        cmd.create("big", "big", 1, state)
-    original = b_values("big")
-    yield from until(lambda: panel.object.currentText() == "big")
-    panel.predict.click()
-    yield from until(lambda: panel.cancel.isVisible() and panel.progress.value() > 0)
-    panel.cancel.click()
-    yield from until(lambda: "Cancelled" in panel.status.text())
-    assert b_values("big") == original
-
-    panel.predict.click()
-    yield from until(lambda: panel.progress.value() > 0 and panel.cancel.isVisible())
-    cmd.delete("big")
-    yield from until(lambda: not panel.job and panel.object.count() == 0)
-    assert "deleted" in panel.status.text(), panel.status.text()
+    for steps in (first_look, style_and_select, data_and_results, edits, more, slow_work):
+        yield from steps(panel)
 
     jobs = importlib.import_module(f"{pymol_flex.__name__}.gui.jobs")
     cmd.load("$PYMOL_DATA/demo/pept.pdb", "pept")
@@ -194,6 +279,7 @@ def advance(steps=None):
     except StopIteration:
         print("GUI OK", file=sys.__stdout__, flush=True)
     except BaseException:
+        QtWidgets.QApplication.primaryScreen().grabWindow(0).save(os.path.join(OUT, "failed.png"))
         traceback.print_exc(file=sys.__stdout__)
         sys.__stdout__.flush()
     os._exit(0)

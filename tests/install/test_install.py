@@ -74,14 +74,21 @@ def test_zip_through_pymols_installer(installed):
     assert not any(word in printed for word in ("Error", "Warning", "Traceback")), printed
 
 
-def test_menus_and_panel_in_a_real_window(installed):
+def in_a_window(installed, script):
     needs(shutil.which("xvfb-run") and shutil.which("xdotool"), "xvfb-run and xdotool")
     python, home = installed
-    start = (
-        f"import runpy; _ = runpy.run_path({str(ROOT / 'tests' / 'install' / 'gui_session.py')!r})"
-    )
+    start = f"import runpy; _ = runpy.run_path({str(Path(__file__).with_name(script))!r})"
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1280x800x24"]
-    printed = run([*screen, python, "-m", "pymol", "-q", "-d", start], home, FLEX_GUI_OUT=str(home))
+    return run([*screen, python, "-m", "pymol", "-q", "-d", start], home, FLEX_GUI_OUT=str(home))
+
+
+def test_long_command_is_cancelled_with_a_real_click(installed):
+    printed = in_a_window(installed, "waiting_session.py")
+    assert "CANCELLED IN ORDER" in printed, printed
+
+
+def test_menus_and_panel_in_a_real_window(installed):
+    printed = in_a_window(installed, "gui_session.py")
     assert "GUI OK" in printed, printed
     assert "PyMOL>flex_color il2, putty=1" in printed
     assert "Traceback" not in printed, printed
