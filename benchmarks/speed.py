@@ -249,7 +249,9 @@ def panel(data: Path, work: Path) -> None:
     row("seconds from Predict to the drawn plot", *taken)
 
 
-PARTS = {f.__name__: f for f in (sizes, others, beside_peers, capsid, states, objects, interfaces, panel)}
+PARTS = {
+    f.__name__: f for f in (sizes, others, beside_peers, capsid, states, objects, interfaces, panel)
+}
 
 
 def main() -> None:

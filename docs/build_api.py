@@ -49,7 +49,7 @@ def _entry(name: str) -> str:
 def page() -> str:
     """The whole reference, as Markdown."""
     entries = [_entry(name) for name in flexcore.__all__ if not name.startswith("_")]
-    source = "`python docs/build_api.py` makes this page from the docstrings; the tests run its examples."
+    source = "`python docs/build_api.py` makes this page, and the tests run its examples."
     return "\n\n".join(["# Python API", _described(flexcore), source, *entries]) + "\n"
 
 

@@ -38,7 +38,7 @@ class Profile:
     Attributes
     ----------
     ids : each row's residue
-    values : in the quantity's unit; NaN where there is no measurement, or too few atoms to compute one
+    values : in the quantity's unit; NaN without a measurement, or without the atoms for one
     models : the name of what made each row
     origins : where each row comes from; one of `origins.ALL`
     observable : False where no experiment could give the value, as S² of proline

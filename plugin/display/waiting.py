@@ -48,7 +48,9 @@ class _Watcher:
     def _show_dialog(self) -> None:
         qt = require("pymol.Qt", "A window")
         if not self._dialog:
-            self._dialog = qt.QtWidgets.QProgressDialog(self.command, "Cancel", 0, 100, main_window())
+            self._dialog = qt.QtWidgets.QProgressDialog(
+                self.command, "Cancel", 0, 100, main_window()
+            )
             self._dialog.setWindowTitle("pymol-flex")
             self._dialog.setWindowModality(qt.QtCore.Qt.WindowModality.ApplicationModal)
             self._stack.enter_context(_viewer_paused())

@@ -24,10 +24,14 @@ class MakingControls(QtWidgets.QWidget):
         self.quantity, self.model, self.reference = combo_box(), combo_box(), combo_box()
         for word, quantity in predictable().items():
             self.quantity.addItem(QUANTITIES.get(word, quantity).name, word)
-        self.crystal = QtWidgets.QCheckBox("In crystal", toolTip="Add the packing of symmetry mates")
+        self.crystal = QtWidgets.QCheckBox(
+            "In crystal", toolTip="Add the packing of symmetry mates"
+        )
         self.load = button("Load data", "load", "Read measured values", self._load)
         self.ensemble = button("From states", "states", "Measure it over the states", self._measure)
-        self.subtract = button("Subtract", "subtract", "Paint this object minus that one", self._subtract)
+        self.subtract = button(
+            "Subtract", "subtract", "Paint this object minus that one", self._subtract
+        )
         self.mode = QtWidgets.QSpinBox(minimum=1, maximum=20, toolTip="1 is the slowest")
         self.animate = button("Animate", "modes", "Show a collective motion", self._animate)
 
@@ -78,7 +82,12 @@ class MakingControls(QtWidgets.QWidget):
 
     def _subtract(self) -> None:
         options = {"model": self._model().name} if self.model.currentIndex() else {}
-        self._issue("flex_diff", self.reference.currentText(), quantity=self.quantity.currentData(), **options)
+        self._issue(
+            "flex_diff",
+            self.reference.currentText(),
+            quantity=self.quantity.currentData(),
+            **options,
+        )
 
     def _animate(self) -> None:
         self._issue("flex_modes", mode=self.mode.value())

@@ -92,7 +92,11 @@ def submenu(selection: str) -> list[Any]:
     rest = [[0, "", ""], *(item(label.lower(), line) for label, line in _OTHERS)]
     if not import_module("..setup.libraries", __package__).is_installed("scipy"):
         # The table cannot be read yet. Any of these offers to install what it needs.
-        return [*entries, *(item(f"colour by {title}", line) for title, line in _PREDICTIONS), *rest]
+        return [
+            *entries,
+            *(item(f"colour by {title}", line) for title, line in _PREDICTIONS),
+            *rest,
+        ]
     models = import_module("flexcore.models")
     for word, quantity in models.predictable().items():
         default, *others = models.models_of(word)

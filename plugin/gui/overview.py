@@ -81,6 +81,8 @@ def _score(workspace: Workspace, view: views.View, related: list[views.View]) ->
         data = origins.B_COLUMN
     if prediction and data:
         with suppress(FlexError):  # as when the b column holds no measured B
-            found = compared(workspace, view.target, view.target, result=prediction.name, against=data)
+            found = compared(
+                workspace, view.target, view.target, result=prediction.name, against=data
+            )
             return f"{found.predicted.model} against {found.measured.source}: {scores(found)}"
     return ""

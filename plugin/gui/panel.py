@@ -12,8 +12,6 @@ from typing import Any
 from pymol import CmdException, cmd
 from pymol.Qt import QtCore, QtWidgets
 
-from flexcore.errors import FlexError
-
 from ..display import legend
 from ..display.windows import icon, main_window
 from ..session.hooks import session_of
@@ -161,7 +159,9 @@ class Panel(QtWidgets.QWidget):
             self.object.addItems(names)
             self.object.setCurrentText(current)
         self.first.setEnabled(bool(names))
-        self.making.offer([name for name in names if name != current], cmd.count_states(current or "all"))
+        self.making.offer(
+            [name for name in names if name != current], cmd.count_states(current or "all")
+        )
         self.results.legend.setChecked(legend.is_shown(cmd))
 
     def _state_of_things(self, name: str) -> Hashable:
@@ -185,7 +185,11 @@ class Panel(QtWidgets.QWidget):
         self.results.setVisible(bool(overview))
         self.score.say(overview.score if overview else "")
         if not overview:
-            hint = "Press Predict to colour it and plot its profile." if self._names else "Load a protein to begin."
+            hint = (
+                "Press Predict to colour it and plot its profile."
+                if self._names
+                else "Load a protein to begin."
+            )
             self.plot.show_message(str(error) if error else hint)
             return
         self.results.reflect(overview)

@@ -29,11 +29,15 @@ class ResiduePlot(QtWidgets.QStackedWidget):
 
     def __init__(self, install: Callable[[], Any]) -> None:
         super().__init__()
-        self.message = QtWidgets.QLabel(wordWrap=True, alignment=QtCore.Qt.AlignmentFlag.AlignCenter)
+        self.message = QtWidgets.QLabel(
+            wordWrap=True, alignment=QtCore.Qt.AlignmentFlag.AlignCenter
+        )
         self.message.setTextFormat(QtCore.Qt.TextFormat.PlainText)
         self.install = button("Install what is missing", "load", "Runs flex_setup", install)
         self.pointed = QtWidgets.QLabel(textFormat=QtCore.Qt.TextFormat.PlainText)
-        self.pointed.setSizePolicy(QtWidgets.QSizePolicy.Policy.Ignored, QtWidgets.QSizePolicy.Policy.Fixed)
+        self.pointed.setSizePolicy(
+            QtWidgets.QSizePolicy.Policy.Ignored, QtWidgets.QSizePolicy.Policy.Fixed
+        )
         self._page(self.message, self.install)
         self.install.hide()
         self.setMinimumSize(340, 210)
@@ -64,7 +68,9 @@ class ResiduePlot(QtWidgets.QStackedWidget):
             self.canvas = self.canvas or self._new_canvas()
         except FlexError as error:
             is_missing = isinstance(error, MissingPackages)
-            self.show_message("The plot needs matplotlib." if is_missing else str(error), is_missing)
+            self.show_message(
+                "The plot needs matplotlib." if is_missing else str(error), is_missing
+            )
             return
         self.setCurrentWidget(self.canvas.parentWidget())
         self.pointed.setText(_HINT)

@@ -15,7 +15,7 @@ from .overview import Overview
 from .widgets import Issue, add_field, button, combo_box, form, row, silently
 
 _PICTURES = "PNG (*.png);;PDF (*.pdf);;SVG (*.svg)"
-_EXPORTS = (
+_EXPORTS: tuple[tuple[str, str, str, dict[str, Any]], ...] = (
     ("Figure", "flex_figure", _PICTURES, {}),
     ("Figure of this view", "flex_figure", _PICTURES, {"orient": 0}),
     ("Plot", "flex_plot", _PICTURES, {}),
@@ -32,12 +32,23 @@ class ResultControls(QtWidgets.QWidget):
         self.result, self.colours = combo_box(), combo_box()
         self.colours.addItems(list(PALETTES))
         self.minimum, self.maximum = (
-            QtWidgets.QDoubleSpinBox(minimum=-99999, maximum=99999, singleStep=0.05, keyboardTracking=False)
+            QtWidgets.QDoubleSpinBox(
+                minimum=-99999, maximum=99999, singleStep=0.05, keyboardTracking=False
+            )
             for _ in range(2)
         )
-        self.putty = QtWidgets.QCheckBox("Putty", icon=icon("putty"), toolTip="Thick where flexible")
-        self.legend = QtWidgets.QCheckBox("Legend", icon=icon("legend"), toolTip="A colour bar in the viewer")
-        self.restore = button("Restore", "restore", "Bring back B, colours and cartoon", partial(issue, "flex_restore"))
+        self.putty = QtWidgets.QCheckBox(
+            "Putty", icon=icon("putty"), toolTip="Thick where flexible"
+        )
+        self.legend = QtWidgets.QCheckBox(
+            "Legend", icon=icon("legend"), toolTip="A colour bar in the viewer"
+        )
+        self.restore = button(
+            "Restore",
+            "restore",
+            "Bring back B, colours and cartoon",
+            partial(issue, "flex_restore"),
+        )
         self.export = button("Export", "export", "Save a figure, a plot or a table")
         self.export.setMenu(QtWidgets.QMenu(self.export))
         for export in _EXPORTS:
@@ -64,7 +75,9 @@ class ResultControls(QtWidgets.QWidget):
         self.result.setCurrentIndex(self.result.findData(overview.shown))
         self.putty.setChecked(overview.is_putty)
         scale, palettes = overview.scale, list(PALETTES.values())
-        self.colours.setCurrentIndex(palettes.index(scale.colours) if scale.colours in palettes else -1)
+        self.colours.setCurrentIndex(
+            palettes.index(scale.colours) if scale.colours in palettes else -1
+        )
         for box, value in ((self.minimum, scale.low), (self.maximum, scale.high)):
             with silently(box):
                 box.setValue(value)

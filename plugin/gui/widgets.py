@@ -47,7 +47,9 @@ def button(text: str, picture: str, tip: str, action: Callable[[], Any] | None =
 def combo_box() -> Any:
     """One that long names do not widen."""
     box = QtWidgets.QComboBox(minimumContentsLength=10)
-    box.setSizeAdjustPolicy(QtWidgets.QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setSizeAdjustPolicy(
+        QtWidgets.QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+    )
     box.setSizePolicy(QtWidgets.QSizePolicy.Policy.Expanding, QtWidgets.QSizePolicy.Policy.Fixed)
     return box
 

@@ -20,14 +20,21 @@ def test_examples_of_the_reference_run(tmp_path, monkeypatch):
     for name in ("il2", "1tii"):
         (tmp_path / f"{name}.pdb").write_bytes(pdb_bytes(name))
     text = "\n\n".join(re.findall(r"```pycon\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S))
-    failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "api", None, 0))
+    failed, tried = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, {}, "api", None, 0)
+    )
     assert not failed
     assert tried > 15
 
 
 @pytest.mark.parametrize(
     "function",
-    [flexcore.predict_s2, flexcore.predict_b, flexcore.predict_rmsf, lambda s: flexcore.feature(s, "asa")],
+    [
+        flexcore.predict_s2,
+        flexcore.predict_b,
+        flexcore.predict_rmsf,
+        lambda s: flexcore.feature(s, "asa"),
+    ],
 )
 def test_functions_take_the_same_kinds_of_structure(function):
     path = path_of("pept")

@@ -11,5 +11,7 @@ sys.exit(pytest.main(["--collect-only", "tests/core"]))
 
 
 def test_every_test_of_the_core_is_collected_where_pymol_cannot_be_imported():
-    done = subprocess.run([sys.executable, "-c", WITHOUT_PYMOL], cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", WITHOUT_PYMOL], cwd=ROOT, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr

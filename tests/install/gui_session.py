@@ -94,7 +94,9 @@ def idle(panel):
 
 
 def plotted(panel, key):
-    yield from until(lambda: panel.plot.profile is not None and panel.plot.profile.quantity.key == key)
+    yield from until(
+        lambda: panel.plot.profile is not None and panel.plot.profile.quantity.key == key
+    )
 
 
 def use_the_object_list(name):
@@ -128,7 +130,9 @@ def first_look(panel):
     cmd.load("$PYMOL_DATA/demo/il2.pdb", "il2")
     cmd.orient()
     yield from until(lambda: "Press Predict" in panel.plot.message.text())
-    assert [b for b in panel.findChildren(QtWidgets.QPushButton) if b.isVisible()] == [panel.predict]
+    assert [b for b in panel.findChildren(QtWidgets.QPushButton) if b.isVisible()] == [
+        panel.predict
+    ]
     yield from screenshot("first")
     [flexibility] = [m for m in window.findChildren(QtWidgets.QMenu) if m.title() == "Flexibility"]
     flexibility.actions()[0].trigger()
@@ -147,7 +151,11 @@ def style_and_select(panel):
     yield from over(panel.plot, 40)
     yield from button("mouseup")
     yield from until(lambda: "sele" in cmd.get_names("selections"))
-    assert cmd.count_atoms("sele and name CA") == cmd.count_atoms("sele and name CA and resi 30-40") == 11
+    assert (
+        cmd.count_atoms("sele and name CA")
+        == cmd.count_atoms("sele and name CA and resi 30-40")
+        == 11
+    )
     cmd.select("sele", "il2 and resi 100-104 and name CB", enable=1)
     yield from until(lambda: panel.plot.marked.sum() == 5)
 
@@ -156,7 +164,10 @@ def data_and_results(panel):
     path, ids = os.path.join(OUT, "s2.csv"), panel.plot.profile.ids
     values = panel.plot.profile.values + [0.03 * (row * 7 % 5 - 2) for row in range(126)]
     with open(path, "w") as stream:
-        stream.writelines(f"{a},{b},{c}\n" for a, b, c in [("resi", "resn", "S2"), *zip(ids.resi, ids.resn, values)])
+        stream.writelines(
+            f"{a},{b},{c}\n"
+            for a, b, c in [("resi", "resn", "S2"), *zip(ids.resi, ids.resn, values)]
+        )
     panel.issue("flex_load", path)
     yield from until(lambda: "RMSE = 0.04" in panel.score.text())
     assert len(panel.plot._others) == 1
@@ -178,7 +189,9 @@ def edits(panel):
     assert "up to date" in panel.status.text()
     cmd.delete("renamed")
     cmd.load("$PYMOL_DATA/demo/il2.pdb", "renamed")
-    yield from until(lambda: "Press Predict" in panel.plot.message.text() and panel.plot.profile is None)
+    yield from until(
+        lambda: "Press Predict" in panel.plot.message.text() and panel.plot.profile is None
+    )
 
 
 def more(panel):

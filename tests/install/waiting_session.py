@@ -40,5 +40,10 @@ def finish():
 
 MODELS.append(Model(MODELS[0].quantity, "endless", "", endless))
 cmd.extend("finish", finish)
-LINES = ["load $PYMOL_DATA/demo/il2.pdb", "predict_s2 il2, endless", "pseudoatom late, b=9", "finish"]
+LINES = [
+    "load $PYMOL_DATA/demo/il2.pdb",
+    "predict_s2 il2, endless",
+    "pseudoatom late, b=9",
+    "finish",
+]
 cmd._call_in_gui_thread(lambda: QtCore.QTimer.singleShot(500, lambda: list(map(cmd.do, LINES))))
