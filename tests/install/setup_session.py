@@ -5,6 +5,7 @@ they go on inside a dialog's own loop too.
 """
 
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -12,6 +13,7 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
+from unittest import mock
 
 from pymol import cmd, gui
 from pymol.Qt import QtCore, QtWidgets
@@ -101,9 +103,12 @@ def session():
     yield from until(lambda: "\nflex_setup" in console())
     assert not installed()
 
-    yield from enter(console().splitlines()[-1])  # the hint
-    yield from press(progress, "Cancel")
-    yield from until(lambda: "cancelled" in console())
+    with socket.create_server(("127.0.0.1", 0)) as silent:  # an index that keeps pip waiting
+        index = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        with mock.patch.dict(os.environ, PIP_INDEX_URL=index, no_proxy="127.0.0.1"):
+            yield from enter(console().splitlines()[-1])  # the hint
+            yield from press(progress, "Cancel")
+            yield from until(lambda: "cancelled" in console())
     assert not installed()
     assert b_of_a10() == before
 
