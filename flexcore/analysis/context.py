@@ -20,6 +20,7 @@ from ..structure.molecule import Molecule
 
 PARTNER_REACH = 10.0  # Å between C-alphas
 _MOST_NAMED = 12
+_SPARSE = 4
 _CACHED_ATOMS = 10_000_000  # over all states, which every chain reads in turn
 
 
@@ -88,11 +89,11 @@ def partners_note(molecule: Molecule, rows: np.ndarray) -> tuple[str, ...]:
     if not np.ptp(chain):
         return ()
 
-    trees = [
-        cKDTree(xyz, balanced_tree=False) for xyz in (structure.ca[rows], structure.xyz[atoms])
-    ]
-    pairs = trees[0].sparse_distance_matrix(trees[1], PARTNER_REACH, output_type="ndarray")
-    touching = np.unique(pairs["j"][chain[rows][pairs["i"]] != chain[pairs["j"]]])
+    # A few C-alphas find most partners, and leave only the other chains to be searched in full.
+    xyz, few = structure.xyz[atoms], np.arange(0, len(atoms), _SPARSE)
+    touching = _touching(xyz, chain, rows[::_SPARSE], few[chain[few] >= 0])
+    unsettled = np.flatnonzero(~np.isin(chain, chain[touching]))
+    touching = np.union1d(touching, _touching(xyz, chain, rows, unsettled))
     if not len(touching):
         return ()
     ids = labels.take(molecule.atoms.residue[structure.source[atoms[touching]]])
@@ -106,6 +107,18 @@ def partners_note(molecule: Molecule, rows: np.ndarray) -> tuple[str, ...]:
         f"counted as partners: chain {listed}; if these are mere neighbours in a crystal, "
         "use context=chain",
     )
+
+
+def _touching(
+    xyz: np.ndarray, chain: np.ndarray, own: np.ndarray, others: np.ndarray
+) -> np.ndarray:
+    """The rows among `others` that are within reach of one of `own` in another chain."""
+    if not len(others):
+        return others
+    trees = [cKDTree(xyz[rows], balanced_tree=False) for rows in (own, others)]
+    pairs = trees[0].sparse_distance_matrix(trees[1], PARTNER_REACH, output_type="ndarray")
+    near = others[pairs["j"]]
+    return near[chain[own[pairs["i"]]] != chain[near]]
 
 
 def _rows_of_chains(atoms: Atoms, structure: Structure, chain: np.ndarray) -> dict[int, np.ndarray]:

@@ -11,7 +11,7 @@ from flexcore.errors import FlexError
 
 from .table import Batch
 
-_FLAG = 23  # one of the atom flags that PyMOL leaves to its users
+_SPARE_FLAGS = range(8, 24)  # the atom flags that PyMOL itself has no use for
 
 
 def check_name(name: str, _self: Any) -> None:
@@ -34,14 +34,12 @@ def select_atoms(name: str, batch: Batch, chosen: Mapping[str, np.ndarray]) -> i
         wanted[batch.tables[source].span] = mask
     with cmd.lockcm:
         batch.check_unchanged()
-        pinned, own = cmd.get_unused_name("_flex"), list[int]()
-        cmd.select(pinned, batch.expression, enable=0)
-        space = {"keep": own.append, "flag": iter((wanted << _FLAG).tolist()).__next__}
+        flag = next((flag for flag in _SPARE_FLAGS if not cmd.count_atoms(f"flag {flag}")), None)
+        if flag is None:
+            raise FlexError("atom flags 8 to 23 are all in use; clear one with the command flag")
+        space = {"bit": iter((wanted << flag).tolist()).__next__}
         try:
-            cmd.alter(
-                pinned, f"_ = keep(flags); flags = flags & ~{1 << _FLAG} | flag()", space=space
-            )
-            return cmd.select(name, f"{pinned} and flag {_FLAG}", enable=1)
+            cmd.alter(batch.expression, "flags |= bit()", space=space)
+            return cmd.select(name, f"flag {flag}", enable=1)
         finally:
-            cmd.alter(pinned, "flags = next(own, flags)", space={"own": iter(own)})
-            cmd.delete(pinned)
+            cmd.flag(flag, "all", "clear", quiet=1)

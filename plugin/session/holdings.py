@@ -11,7 +11,7 @@ import numpy as np
 from flexcore import progress
 
 from ..objects.table import NO_NUMERIC_TYPE, Batch, Columns, Table
-from .ledger import NOTHING, Ledger, Link, Records, bits, read_mark
+from .ledger import NOTHING, PREFIX, Ledger, Link, Records, bits
 from .store import Session
 from .tracing import Trace, trace
 
@@ -62,7 +62,7 @@ class Holdings:
     def _notice_edits(self) -> None:
         """Whatever differs from what was written is the user's own from now on."""
         now, records = self.table.columns, self.records
-        is_mark = np.array([bool(read_mark(text)[0]) for text in self.table.texts], bool)
+        is_mark = np.array([text.startswith(PREFIX) for text in self.table.texts], bool)
         is_marked = is_mark[self.table.text]
         is_rebuilt = ~is_marked & (now.b == 0)  # as the mutagenesis wizard leaves atoms
         self.was_recoloured = now.color != records.color

@@ -97,13 +97,10 @@ class Ledger:
         return len(self.records.b)
 
     @cached_property
-    def _rounded(self) -> np.ndarray:
+    def rounded_values(self) -> frozenset[float]:
+        """Those that it painted and that a file could also have held."""
         b = self.records.b
-        return np.unique(b[~is_unrounded(b) & (b != self.records.original_b)])
-
-    def has_rounded(self, b: np.ndarray) -> bool:
-        """Whether it painted any of these values that a file could also have held."""
-        return len(self._rounded) > 0 and bool(np.isin(b, self._rounded).any())
+        return frozenset(b[~is_unrounded(b) & (b != self.records.original_b)].tolist())
 
     def marks(self) -> np.ndarray:
         """Each atom's `text_type`."""

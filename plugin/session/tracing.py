@@ -74,11 +74,10 @@ def _by_paint(table: Table, session: Session, unknown: np.ndarray) -> Iterator[T
     now = table.columns
     unrounded = is_unrounded(now.b)
     telling = unknown & (unrounded | (now.color & DIRECT_RGB > 0))
-    namesakes = [
-        ledger
-        for ledger in reversed(session.ledgers_named(table.name))
-        if telling.any() or ledger.has_rounded(now.b[unknown])
-    ]
+    namesakes = session.ledgers_named(table.name)[::-1]
+    if namesakes and not telling.any():
+        values = set(np.unique(now.b[unknown]).tolist())
+        namesakes = [ledger for ledger in namesakes if ledger.rounded_values & values]
     for ledger in dict.fromkeys([*namesakes, *_having_painted(session, now.b[telling])]):
         atoms = np.flatnonzero(unknown if ledger.name == table.name else unknown & telling)
         if len(atoms):
