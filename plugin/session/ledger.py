@@ -9,6 +9,7 @@ home, and holds everything else. A ledger never changes, since copies of an obje
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -97,10 +98,14 @@ class Ledger:
         return len(self.records.b)
 
     @cached_property
-    def rounded_values(self) -> frozenset[float]:
-        """Those that it painted and that a file could also have held."""
-        b = self.records.b
-        return frozenset(b[~is_unrounded(b) & (b != self.records.original_b)].tolist())
+    def rounded_values(self) -> dict[float, set[str]]:
+        """Those that it painted and that a file could also have held, with the resi of each."""
+        b, found = self.records.b, defaultdict(set)
+        atoms = ~is_unrounded(b) & (b != self.records.original_b)
+        resi = self.atoms.residues.resi[self.atoms.residue[atoms]]
+        for value, number in set(zip(b[atoms].tolist(), resi)):
+            found[value].add(number)
+        return dict(found)
 
     def marks(self) -> np.ndarray:
         """Each atom's `text_type`."""

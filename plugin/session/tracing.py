@@ -77,7 +77,7 @@ def _by_paint(table: Table, session: Session, unknown: np.ndarray) -> Iterator[T
     namesakes = session.ledgers_named(table.name)[::-1]
     if namesakes and not telling.any():
         values = set(np.unique(now.b[unknown]).tolist())
-        namesakes = [ledger for ledger in namesakes if ledger.rounded_values & values]
+        namesakes = [ledger for ledger in namesakes if _shares_a_value(table, ledger, values)]
     for ledger in dict.fromkeys([*namesakes, *_having_painted(session, now.b[telling])]):
         atoms = np.flatnonzero(unknown if ledger.name == table.name else unknown & telling)
         if len(atoms):
@@ -85,6 +85,15 @@ def _by_paint(table: Table, session: Session, unknown: np.ndarray) -> Iterator[T
             unknown[found.atoms] = False
             if len(found.atoms):
                 yield found
+
+
+def _shares_a_value(table: Table, ledger: Ledger, values: set[float]) -> bool:
+    """Whether one of these rounded values was painted on a residue with the same number."""
+    resi, residue = table.atoms.residues.resi, table.atoms.residue
+    return any(
+        not ledger.rounded_values[value].isdisjoint(resi[residue[table.columns.b == value]])
+        for value in ledger.rounded_values.keys() & values
+    )
 
 
 def _recognised(table: Table, atoms: np.ndarray, ledger: Ledger, unrounded: np.ndarray) -> Trace:

@@ -42,7 +42,9 @@ class Grid(NamedTuple):
 
     def column(self, index: int | None) -> list[str]:
         """A column's cells; empty ones for a column that the table lacks."""
-        return ["" if index is None else cell(cells, index) for _, cells in self.rows]
+        if index is None:
+            return [""] * len(self.rows)
+        return [cells[index] if index < len(cells) else "" for _, cells in self.rows]
 
     def named(self, words: str) -> list[str]:
         """The cells under the first of these headings that the table has."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from ...errors import FlexError
 from ...models import MODELS
@@ -54,25 +55,28 @@ def lists_of(grid: Grid) -> list[Measurements]:
     """One list for each quantity that the rows name."""
     table = addresses_of(grid)
     grid = table.grid
-    columns = {
-        name: grid.named(name.replace("_", "")) for name in (*_ABOUT, "spread", "observable")
-    }
-    errors = grid.named("uncertainty error err")
+    columns = {name: grid.named(name.replace("_", "")) for name in (*_ABOUT, "observable")}
+    errors, spreads = grid.named("uncertainty error err"), grid.named("spread")
     records: dict[str, list[Record]] = defaultdict(list)
     first: dict[str, dict[str, str]] = {}
-    for row, record in table.values(grid.find("value")[0]):
-        about = {name: unguarded(cells[row]) for name, cells in columns.items()}
+    abouts = list(zip(*columns.values()))
+
+    @cache  # few rows differ in these
+    def read(cells: tuple[str, ...]) -> tuple[str, dict[str, Any]]:
+        about = dict(zip(columns, map(unguarded, cells)))
         model, key = about["model"] or MEASURED, about["quantity"].lower()
         first.setdefault(key, about)
-        records[key].append(
-            record._replace(
-                error=number_or_nan(errors[row]),
-                spread=number_or_nan(about["spread"]),
-                observable=about["observable"].lower() not in _NO,
-                model=model,
-                origin=_origin_when_loaded(model, about["origin"].lower()),
-            )
-        )
+        origin = _origin_when_loaded(model, about["origin"].lower())
+        return key, {
+            "observable": about["observable"].lower() not in _NO,
+            "model": model,
+            "origin": origin,
+        }
+
+    for row, record in table.values(grid.find("value")[0]):
+        key, fields = read(abouts[row])
+        error, spread = number_or_nan(errors[row]), number_or_nan(spreads[row])
+        records[key].append(record._replace(error=error, spread=spread, **fields))
     return [_described(records[key], key, about) for key, about in first.items()]
 
 
