@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from flexcore import FlexError, predict_b, predict_s2, predict_sequence, read_structure
+from flexcore import FlexError, predict_b, predict_sequence, read_structure
 from flexcore.profiles.correlation import pearson
 from flexcore.profiles.normalisation import normalised
 from flexcore.profiles.profile import Profile
@@ -22,22 +22,13 @@ from flexcore.structure.molecule import Molecule
 from .datasets.augment import reduced
 from .datasets.folder import arguments
 from .datasets.parallel import parallel
-from .datasets.s2 import MeasuredSet, by_group, cross_validate, metrics, read_sets
 from .datasets.xray import labelled_molecule, read_chains, structure_rows
-from .evaluate import peers
-from .perceptron import TABLE_4, Perceptron
-from .s2_head import HeadFitter, coverage
+from .evaluate import peers, s2
+from .evaluate.tables import interval
 
 NOISE = 0.2  # Å on each coordinate
 Scores = dict[str, tuple[float, int, int]]  # r, then the residues inside the band and all with one
 _PEERS = {"ProDy GNM": peers.gnm, "contact number": peers.contact_number, "pfFRI": peers.pf_fri}
-
-
-def interval(values: Sequence[float] | np.ndarray) -> str:
-    """The mean, with its 95 % bootstrap interval."""
-    draws = np.random.default_rng(0).choice(values, (5000, len(values))).mean(1)
-    low, high = np.percentile(draws, [2.5, 97.5])
-    return f"{np.mean(values):.3f} ({low:.3f} to {high:.3f})"
 
 
 def _scored(
@@ -127,43 +118,11 @@ def score_sequence(data: Path, split: str) -> None:
     )
 
 
-def score_s2(data: Path, split: str) -> None:
-    sets = read_sets(data)
-    print("\n| S², 31 groups | r | Spearman | RMSE | as deposited | r, X-ray | r, S-OPPE's nine |")
-    print("|---" * 7 + "|")
-
-    def report(name: str, predicted: dict[str, np.ndarray]) -> None:
-        def of(chosen: Iterable[MeasuredSet]) -> np.ndarray:
-            return by_group(chosen, lambda s: metrics(s, predicted[s.name])).T
-
-        r, *rest = of(sets)
-        nine = [pearson(predicted[s.name], s.measured) for s in sets if s.s_oppe_r]
-        cells = [f"{np.mean(v):.3f}" for v in (*rest, of(s for s in sets if s.xray)[0], nine)]
-        print(f"| {name} | {interval(r)} | {' | '.join(cells)} |", flush=True)
-
-    report("contact", {s.name: predict_s2(s.molecule(), "contact").values[s.rows] for s in sets})
-    perceptron = Perceptron(sets)
-    report("perceptron, Table 4 weights", {s.name: perceptron.predictor(TABLE_4)(s) for s in sets})
-    report("perceptron", cross_validate(sets, perceptron.fit))
-    both = cross_validate(sets, HeadFitter(sets, "atoms").fit)
-    predicted = {name: rows[0] for name, rows in both.items()}
-    report("network", predicted)
-    report("network, first state only", {name: rows[1] for name, rows in both.items()})
-    for detail in ("backbone", "trace"):
-        both = cross_validate(sets, HeadFitter(sets, detail).fit, folds=8)
-        report(f"network, {detail} only, 8 folds", {name: rows[0] for name, rows in both.items()})
-    print(
-        "\nInside the 80 % band: {:.1%} normalised, {:.1%} as deposited".format(
-            *coverage(sets, predicted)
-        )
-    )
-
-
 PARTS = {
     "structure": score_structure,
     "set364": score_set364,
     "sequence": score_sequence,
-    "s2": score_s2,
+    "s2": s2.report,
 }
 
 

@@ -121,19 +121,6 @@ def edge_features(graph: Graph, rows: slice) -> np.ndarray:
     return np.concatenate([local.reshape(shape), closeness.reshape(shape)], 2)
 
 
-def peptide_contacts(graph: Graph, rows: slice) -> np.ndarray:
-    """How near the amide H and the carbonyl O come to each kind of site; shape (rows, 2 * SITES).
-
-    Residues next in the chain are left out, so H to O stands for hydrogen bonding.
-    """
-    others = graph.sites.take(graph.target[rows], 0).reshape(-1, NEIGHBOURS * SITES, 5)
-    closeness = 1 / (others @ graph.to_distances[rows, :, 1:3]).astype(np.float32)
-    relation = graph.relation[rows]
-    weight = graph.weight[rows] * (relation != SEQUENCE_REACH) * (relation != SEQUENCE_REACH + 1)
-    cubed = (closeness * closeness * closeness).reshape(len(others), NEIGHBOURS, -1)
-    return (weight[:, None] @ cubed)[:, 0]
-
-
 def chain_features(structure: Structure, graph: Graph) -> np.ndarray:
     """Each residue's place in its chain, which rocks as one body; loose tails barely count."""
     chain, packing = structure.chain, graph.packing

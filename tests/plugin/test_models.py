@@ -46,7 +46,7 @@ def test_long_tails_and_linkers_are_flexible_from_end_to_end(il2, torsions):
     cmd.create("linked", "tailed or second")
     for name in ("tailed", "linked"):
         loose = f"{name} and resi 138-179"
-        assert cmd.predict_s2(loose).values.max() < 0.5
+        assert cmd.predict_s2(loose).values.max() < 0.6
         assert cmd.predict_b(loose).values.min() > 0.8
 
 

@@ -1,20 +1,65 @@
 import numpy as np
 import pytest
 
-from flexcore.models.s2 import network as network_s2
+from flexcore.models import encoder, weights
+from flexcore.models.s2 import network, solution
+from tests.support import molecule
 from training import perceptron
+from training.datasets.solution_examples import TASKS, Example, network_inputs
+from training.fit.logistic import fit_logistic
+from training.fit.s2 import fit_band, fit_cutoff
 
 
-def test_forest_equals_scikit_learn():
-    from sklearn.ensemble import ExtraTreesRegressor
+def inputs_of(name):
+    structure = molecule(name).structure
+    encoding = encoder.encode_structure(weights.load("structure"), structure)
+    return structure, network_inputs(structure, encoding)
 
-    from training.s2_head import flattened
 
-    x = np.random.default_rng(0).normal(size=(600, 5)).astype("f")
-    trees = ExtraTreesRegressor(7, max_depth=9, min_samples_leaf=4, random_state=0).fit(
-        x[:300], x[:300, 0] ** 2
+def test_the_shipped_encoder_equals_its_torch_twin():
+    pytest.importorskip("torch")
+    from training.networks.solution import SolutionNetwork
+    from training.s2_encoder import batch_of
+
+    shipped = weights.load("s2_encoder")
+    assert shipped["outputs"].tolist() == list(TASKS)
+    structures, examples = zip(inputs_of("pept"), inputs_of("il2"))
+    twin = SolutionNetwork(shipped, len(TASKS)).eval().requires_grad_(False)
+    ours = np.concatenate([solution.read_state(shipped, s).outputs for s in structures])
+    assert ours == pytest.approx(twin(batch_of(examples)).numpy(), abs=0.02)
+
+
+def test_fine_tuning_learns_its_targets():
+    pytest.importorskip("torch")
+    from training.s2_encoder import fine_tune, score
+
+    _, arrays = inputs_of("il2")
+    targets = np.tile(arrays["place"][:, :1], len(TASKS))
+    importance = np.zeros_like(targets)
+    importance[:, list(TASKS).index("chezod_z")] = 1
+    examples = [Example({**arrays, "targets": targets, "importance": importance}, 1)]
+    assert score(fine_tune(examples, epochs=60), examples)["chezod_z"] > 0.8
+
+
+def test_logistic_fit_sees_through_levels_and_outliers():
+    rng, slopes = np.random.default_rng(0), np.array([0.8, -0.4, 0])
+    inputs = list(rng.normal(size=(20, 200, 3)))
+    targets = [network.to_s2(x @ slopes + 2) + rng.normal(0, 0.03) for x in inputs]
+    for values in targets:
+        values[:2] = 0.1
+    fitted, intercept = fit_logistic(inputs, targets, np.full(20, 100.0), np.ones(3))
+    assert fitted == pytest.approx(slopes, abs=0.05)
+    assert intercept == pytest.approx(2, abs=0.15)
+
+
+def test_band_and_cutoff_are_quantiles():
+    rng = np.random.default_rng(0)
+    s2 = rng.uniform(0.3, 0.9, 20_000)
+    pairs = np.array([s2, s2 + rng.uniform(-1, 1, len(s2)) * (1 - s2) / 2])
+    assert fit_band(pairs)[1:4] == pytest.approx(
+        0.4 * (1 - np.array(network.BAND_KNOTS[1:4])), abs=0.01
     )
-    assert network_s2.forest(flattened(trees), x) == pytest.approx(trees.predict(x), abs=1e-5)
+    assert 0.5 < np.mean(s2[pairs[1] < 0.65] <= fit_cutoff(pairs)) < 0.6
 
 
 @pytest.mark.parametrize("hidden", [1, 3])

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,12 +20,18 @@ from flexcore.structure.molecule import Molecule
 
 from .augment import reduced
 from .folder import read_rows
+from .solution import Record, read_records
 
+T = TypeVar("T")
 SECONDARY_MEAN = 0.86
+_S2_PER_NOE = 0.55  # of their departures from the mean in secondary structure
+_FEWEST_VALUES = 11
 
 
 @dataclass(frozen=True)
 class MeasuredSet:
+    """One protein's values from one experiment. `rows` and the arrays after it are per value."""
+
     name: str
     group: str  # a protein with its relatives
     scored: bool  # False for the sets marked with a caution
@@ -36,17 +43,57 @@ class MeasuredSet:
     measured: np.ndarray
     normalised: np.ndarray  # scaled to a mean of 0.86 in secondary structure
     error: np.ndarray  # NaN where none is given
+    kind: str = "s2"  # or "noe", or "s2_fit" for values fitted to relaxation rates
 
     def molecule(self, detail: str = "atoms", first_only: bool = False) -> Molecule:
+        """The structure at some detail, with all states or the first."""
         atoms = [state.take(reduced(state, detail)) for state in self.atoms]
         return Molecule(1 if first_only else len(atoms), atoms.__getitem__)
 
     def rows_in(self, molecule: Molecule) -> np.ndarray:
+        """`rows`, among the residues of a `molecule`."""
         return molecule.structure.ids.find(self.states[0].ids)[self.rows]
 
 
 def read_sets(data: Path) -> list[MeasuredSet]:
+    """The deposited sets of the data folder's s2/, on which models are cross-validated."""
     return [_read_set(data / "s2", row) for row in read_rows(data / "s2" / "index.csv")]
+
+
+def read_solution_sets(data: Path, split: str) -> list[MeasuredSet]:
+    """The sets of solution/, in groups that s2/ has ("known") or lacks ("new")."""
+    sets: list[MeasuredSet] = []
+    for folder, kinds in (("s2", ["s2"]), ("relaxation", ["noe", "s2_fit"])):
+        for record in read_records(data, folder, kinds, [split]):
+            sets += _sets_of(record)
+    return sets
+
+
+def _sets_of(record: Record) -> Iterator[MeasuredSet]:
+    atoms = [record.file.atoms(number) for number in range(len(record.file))]
+    states, row = list(map(build_structure, atoms)), record.row
+    in_secondary = dssp.dssp(states[0]) < dssp.S
+    for kind, values in record.on(states[0]).items():
+        rows = np.flatnonzero(np.isfinite(values) & states[0].has_amide)
+        if len(rows) < _FEWEST_VALUES:
+            continue
+        normalised = normalise(values[rows], in_secondary[rows])
+        if kind == "noe":
+            normalised = SECONDARY_MEAN + _S2_PER_NOE * (normalised - SECONDARY_MEAN)
+        yield MeasuredSet(
+            name=f"{row['id']} {kind}",
+            group=row["group"],
+            scored=row["caution"] == "0",
+            xray=row["structure_kind"] == "xray",
+            s_oppe_r=None,
+            atoms=atoms,
+            states=states,
+            rows=rows,
+            measured=values[rows],
+            normalised=normalised,
+            error=np.full(len(rows), np.nan),
+            kind=kind,
+        )
 
 
 def _read_set(folder: Path, row: dict[str, str]) -> MeasuredSet:
@@ -100,9 +147,9 @@ def set_weights(sets: Sequence[MeasuredSet]) -> list[np.ndarray]:
 
 def cross_validate(
     sets: Sequence[MeasuredSet],
-    fit: Callable[[list[MeasuredSet]], Callable[[MeasuredSet], np.ndarray]],
+    fit: Callable[[list[MeasuredSet]], Callable[[MeasuredSet], T]],
     folds: int = 0,
-) -> dict[str, np.ndarray]:
+) -> dict[str, T]:
     """Each set's prediction by a fit without its group; by default, one group a fold."""
     groups, predicted = list(dict.fromkeys(s.group for s in sets)), {}
     folds = folds or len(groups)

@@ -5,7 +5,14 @@ from ..model import Model
 from . import network, paper
 
 MODELS = (
-    Model(S2, "network", "graph network, transferred from B-factors", network.predict),
+    Model(
+        S2,
+        "network",
+        "graph network, trained on B-factors and solution NMR",
+        network.predict,
+        options=("plddt",),
+        cutoff=network.CUTOFF,
+    ),
     Model(S2, "perceptron", "six features, Trott et al. 2008", paper.predict_perceptron),
     Model(S2, "contact", "Zhang and Brüschweiler's formula", paper.predict_contact),
 )
