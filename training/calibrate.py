@@ -33,12 +33,23 @@ def _errors_in_bands(row: dict[str, Any]) -> list[np.ndarray]:
     return ratios
 
 
+def _atoms_against_ca(row: dict[str, Any]) -> tuple[float, float]:
+    """The mean and the spread of B over a chain's atoms, as multiples of those at C-alpha."""
+    molecule, rows = labelled_molecule(row)
+    residue = molecule.structure.residue
+    atoms, alphas = molecule.atom_b[rows[residue] & (residue >= 0)], molecule.b[rows]
+    return atoms.mean() / alphas.mean(), atoms.std() / alphas.std()
+
+
 def main() -> None:
     data = arguments(__doc__).parse_args().data
     profiles = [np.array(record["b"]) for record in read_profiles(data, "train")]
-    typical = {"typical_b": np.median([(b.mean(), b.std()) for b in profiles], 0)}
+    at_ca = np.median([(b.mean(), b.std()) for b in profiles], 0)
+    valid = structure_rows(data, "valid")
+    at_atoms = at_ca * np.median(list(map(_atoms_against_ca, valid)), 0)
+    typical = {"typical_b": at_ca, "typical_atom_b": at_atoms}
     save_weights("calibration", {**typical, **dict.fromkeys(CASES, 1.0)})
-    ratios = zip(*parallel(_errors_in_bands, structure_rows(data, "valid")))
+    ratios = zip(*parallel(_errors_in_bands, valid))
     stretch = {case: np.quantile(np.concatenate(r), 0.8) for case, r in zip(CASES, ratios)}
     print(stretch, typical)
     save_weights("calibration", {**typical, **stretch})

@@ -24,6 +24,9 @@ from .datasets.folder import arguments
 from .datasets.parallel import parallel
 from .datasets.xray import labelled_molecule, read_chains, structure_rows
 from .evaluate import peers, s2
+from .evaluate.atoms import score_atoms
+from .evaluate.methyl import score_methyl
+from .evaluate.motion import score_modes, score_rmsf
 from .evaluate.tables import interval
 
 NOISE = 0.2  # Å on each coordinate
@@ -121,6 +124,10 @@ def score_sequence(data: Path, split: str) -> None:
 PARTS = {
     "structure": score_structure,
     "set364": score_set364,
+    "atoms": score_atoms,
+    "methyl": score_methyl,
+    "rmsf": score_rmsf,
+    "modes": score_modes,
     "sequence": score_sequence,
     "s2": s2.report,
 }

@@ -18,7 +18,7 @@ LOWEST_B = 1.0  # Å²
 
 def in_square_angstroms(profile: Profile, molecule: Molecule) -> Profile:
     """A prediction with each chain's own mean and spread of B, or else with typical ones."""
-    mean, deviation, note = _chain_scales(molecule)
+    mean, deviation, note = _chain_scales(molecule, profile.atom is not None)
     assert B_NORM.limits
     low, high = (max(round(mean.mean() + z * deviation.mean()), 0) for z in B_NORM.limits)
     quantity = B._replace(limits=(low, max(high, low + 1)), cutoff=float(np.mean(mean + deviation)))
@@ -32,13 +32,22 @@ def in_square_angstroms(profile: Profile, molecule: Molecule) -> Profile:
     )
 
 
-def _chain_scales(molecule: Molecule) -> tuple[np.ndarray, np.ndarray, str]:
-    """The mean and the standard deviation in Å² for each residue, and where they are from."""
-    b, reason = molecule.b, why_not_b(molecule)
+def _chain_scales(molecule: Molecule, by_atom: bool) -> tuple[np.ndarray, np.ndarray, str]:
+    """The mean and standard deviation in Å² for each residue or atom, and where they are from."""
+    structure = molecule.structure
+    b, chain, typical = molecule.b, structure.chain, "typical_b"
+    if by_atom:
+        atoms = structure.protein_atoms
+        b, chain, typical = (
+            molecule.atom_b[atoms],
+            chain[structure.residue[atoms]],
+            "typical_atom_b",
+        )
+    reason = why_not_b(molecule)
     if reason:
-        mean, deviation = weights.load("calibration")["typical_b"]
+        mean, deviation = weights.load("calibration")[typical]
         note = f"scaled to a typical {mean:.0f} ± {deviation:.0f} Å², as {reason}"
         return np.full(len(b), mean), np.full(len(b), deviation), note
-    mean, deviation = moments(b, molecule.structure.chain)
+    mean, deviation = moments(b, chain)
     note = "scaled to the mean and spread that each chain had in the b column"
     return mean, np.where(deviation > 1e-3, deviation, b.std()), note

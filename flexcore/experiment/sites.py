@@ -13,16 +13,9 @@ from ..errors import FlexError
 from ..profiles.quantities import S2, S2_AXIS
 from ..structure import Structure
 from ..structure.chemistry import ATOM_ALIASES, LETTERS, residue_type
+from ..structure.side_chains import METHYL_CARBONS, SPELLINGS
 from .records import Measurements, Record
 
-METHYL_CARBONS = {
-    "A": ("CB",),
-    "V": ("CG1", "CG2"),
-    "L": ("CD1", "CD2"),
-    "I": ("CG2", "CD1"),
-    "T": ("CG2",),
-    "M": ("CE",),
-}
 _AMIDE = re.compile(r"(?:(?:15N|N15|1H|N|H)[-_ ]?){0,3}")
 _FROM_GREEK = str.maketrans("ΑΒΓΔΕ", "ABGDE")
 _SPELLED_OUT = {"BETA": "B", "GAMMA": "G", "DELTA": "D", "EPSILON": "E"}
@@ -78,7 +71,7 @@ def rows_for(found: Measurements, structure: Structure, placed: list[tuple[int, 
 
 
 def _standard_name(letter: str, atom: str) -> str:
-    return "CD1" if (letter, atom) == ("I", "CD") else ATOM_ALIASES.get(atom, atom)
+    return SPELLINGS.get((letter, atom)) or ATOM_ALIASES.get(atom, atom)
 
 
 def methyl_carbons(letter: str, atom: str) -> tuple[str, ...]:

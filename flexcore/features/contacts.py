@@ -40,7 +40,7 @@ def contact_sum(
 
     function: Kernel
     if kernel == "exp":
-        total, function = _exponential(centres, xyz, residue, length)
+        total, function = exponential_sum(centres, xyz, residue, length)
     else:
         soft = kernel == "sigm"
         function = (lambda r: expit(length - r)) if soft else (lambda r: r <= length)
@@ -55,7 +55,7 @@ def contact_sum(
     return np.maximum(total, 0)
 
 
-def _exponential(
+def exponential_sum(
     centres: np.ndarray, xyz: np.ndarray, residue: np.ndarray, length: float
 ) -> tuple[np.ndarray, Kernel]:
     """The sum of exp(-r / length), split into a peak over atoms and a flat-topped far field.

@@ -32,6 +32,16 @@ _ATOMS_PER_RESIDUE = 8
 Blocks = dict[str, np.ndarray]  # inputs by name, each of shape (rows, columns)
 
 
+class Sources(NamedTuple):
+    """Points that pack around residues, and the structure's atoms that they stand for."""
+
+    xyz: np.ndarray
+    atom: np.ndarray
+
+    def joined(self, copies: Mates) -> Sources:
+        return Sources(np.r_[self.xyz, copies.xyz], np.r_[self.atom, copies.atom])
+
+
 class Graph(NamedTuple):
     """Inputs of the network for n residues with k neighbours each.
 
@@ -47,16 +57,8 @@ class Graph(NamedTuple):
     sites: np.ndarray  # (n + mates, SITES, 5), lifted
     to_local: np.ndarray  # (n, 5, 3)
     to_distances: np.ndarray  # (n, 5, SITES)
-
-
-class _Sources(NamedTuple):
-    """Points that pack around residues, and the structure's atoms that they stand for."""
-
-    xyz: np.ndarray
-    atom: np.ndarray
-
-    def joined(self, copies: Mates) -> _Sources:
-        return _Sources(np.r_[self.xyz, copies.xyz], np.r_[self.atom, copies.atom])
+    frames: np.ndarray  # (n, 3, 3), each residue's axes as columns
+    packers: Sources  # all atoms, then their symmetry copies
 
 
 def build_graph(structure: Structure, crystal: Crystal | None = None) -> Graph:
@@ -65,7 +67,7 @@ def build_graph(structure: Structure, crystal: Crystal | None = None) -> Graph:
     ca, frames, sites = structure.ca - origin, _frames(structure), _sites(structure) - origin
     every = np.arange(len(structure.xyz))
     coarse = np.r_[structure.backbone_atoms[:, CA], every[structure.residue < 0]]
-    near, far = _Sources(structure.xyz, every), _Sources(structure.xyz[coarse], coarse)
+    near, far = Sources(structure.xyz, every), Sources(structure.xyz[coarse], coarse)
     all_sites, copied = sites, np.arange(len(ca))
     if crystal is not None:
         near_mates = mates(structure, crystal, every, ATOM_REACH)
@@ -109,6 +111,8 @@ def build_graph(structure: Structure, crystal: Crystal | None = None) -> Graph:
         lifted(all_sites),
         to_local,
         np.ascontiguousarray(to_distances.transpose(0, 2, 1)),
+        frames,
+        near,
     )
 
 
@@ -181,7 +185,7 @@ def _nearest(ca: np.ndarray, candidates: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def _atom_packing(
-    structure: Structure, atoms: _Sources, origin: np.ndarray, frames: np.ndarray
+    structure: Structure, atoms: Sources, origin: np.ndarray, frames: np.ndarray
 ) -> Blocks:
     ligand = structure.residue < 0
     metal = ligand.copy()
@@ -194,7 +198,7 @@ def _atom_packing(
 
 
 def _residue_packing(
-    structure: Structure, atoms: _Sources, own: int, origin: np.ndarray, frames: np.ndarray
+    structure: Structure, atoms: Sources, own: int, origin: np.ndarray, frames: np.ndarray
 ) -> Blocks:
     ligand = structure.residue[atoms.atom] < 0
     weight = np.where(ligand, 1 / _ATOMS_PER_RESIDUE, 1)

@@ -29,6 +29,13 @@ class Encoding(NamedTuple):
     state: np.ndarray
 
 
+class ChainState(NamedTuple):
+    """The last layers' state of each residue, and its chain's mean; both (residues, width)."""
+
+    own: np.ndarray
+    pooled: np.ndarray
+
+
 def encode_structure(
     weights: Weights, structure: Structure, crystal: Crystal | None = None
 ) -> Encoding:
@@ -58,6 +65,11 @@ def local_outputs(weights: Weights, encoding: Encoding) -> np.ndarray:
 
 def chain_outputs(weights: Weights, structure: Structure, encoding: Encoding) -> np.ndarray:
     """B on the scale of a z-score, and the half-width of its 80 % band; shape (residues, 2)."""
+    return b_outputs(weights, chain_state(weights, structure, encoding))
+
+
+def chain_state(weights: Weights, structure: Structure, encoding: Encoding) -> ChainState:
+    """Run the layers that know each residue's place in its chain."""
     graph, chain = encoding.graph, structure.chain
     share = (graph.packing / np.bincount(chain, graph.packing)[chain]).astype(np.float32)
     pool = csr_matrix((share, np.arange(len(chain)), np.r_[0, np.cumsum(np.bincount(chain))]))
@@ -67,7 +79,12 @@ def chain_outputs(weights: Weights, structure: Structure, encoding: Encoding) ->
         progress.report(1)
         _add_layer(weights, name, state, graph, encoding.edges)
     state = rms_norm(state)
-    mixed = relu(linear(weights, "chain_up", np.concatenate([state, (pool @ state)[chain]], 1)))
+    return ChainState(state, (pool @ state)[chain])
+
+
+def b_outputs(weights: Weights, state: ChainState) -> np.ndarray:
+    """`chain_outputs`, from the state."""
+    mixed = relu(linear(weights, "chain_up", np.concatenate(state, 1)))
     out = linear(weights, "chain_down", mixed).astype(float)
     return np.c_[out[:, 0], np.exp(np.minimum(out[:, 2], 3))]
 

@@ -10,6 +10,8 @@ from tests.support import CASES
 
 BOX = (95.0, 95.0, 95.0, 60.0, 60.0, 90.0)
 COMMANDS = {
+    "methyl": lambda name: cmd.predict_s2(name, site="methyl"),
+    "atoms": lambda name: cmd.predict_b(name, atoms=1),
     "s2": lambda name: cmd.predict_s2(name),
     "b": lambda name: cmd.predict_b(name),
     "rmsf": lambda name: cmd.predict_rmsf(name),
@@ -81,7 +83,7 @@ def test_copies_in_a_discrete_object(assembly):
     assert ca_values("apart") == pytest.approx(np.tile(expected, 4), abs=0.006)
 
 
-@pytest.mark.parametrize("command", ["s2", "b"])
+@pytest.mark.parametrize("command", ["s2", "atoms"])
 def test_chains_that_only_later_models_have(toxin, tmp_path, command):
     cmd.remove("solvent")
     load_models(tmp_path / "toxin.pdb1", ["chain D+E", "chain F+G+H", "chain A+C"])

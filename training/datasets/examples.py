@@ -20,7 +20,8 @@ from flexcore.structure.vectors import unit
 from .augment import TAIL, reduced, with_tail
 
 TARGETS = ("z", "log z", "local N", "local O", "O against CA", "whole residue", "local z")
-MOST_RESIDUES = 4000
+FEWEST_RESIDUES, MOST_RESIDUES = 20, 4000
+Example = dict[str, np.ndarray]
 # The order of the encoder's inputs, which is saved with its weights.
 NODE_INPUTS = (
     *("type", "geometry", "ends", "has_backbone", "has_side_chains", "in_crystal"),
@@ -57,7 +58,7 @@ class Recipe(NamedTuple):
     seed: int = 0
 
 
-def make_example(entry: Entry, recipe: Recipe) -> dict[str, np.ndarray] | None:
+def make_example(entry: Entry, recipe: Recipe) -> Example | None:
     """Per-residue arrays of one altered entry, or None if the recipe does not apply to it."""
     if recipe.crystal and entry.crystal is None:
         return None
@@ -77,7 +78,7 @@ def make_example(entry: Entry, recipe: Recipe) -> dict[str, np.ndarray] | None:
     by_atom = np.zeros((len(atoms.xyz), len(TARGETS) + 1))
     by_atom[whole.source[whole.backbone_atoms[:, CA]]] = _targets(whole, entry)
     targets = structure.at_ca(by_atom[kept])
-    if len(structure) > MOST_RESIDUES or targets[:, -1].sum() < 20:
+    if len(structure) > MOST_RESIDUES or targets[:, -1].sum() < FEWEST_RESIDUES:
         return None
     added = np.char.startswith(structure.ids.resi.astype(str), TAIL)
     loose = added & added[structure.clamped(-4)] & added[structure.clamped(4)]
@@ -103,29 +104,42 @@ def make_example(entry: Entry, recipe: Recipe) -> dict[str, np.ndarray] | None:
     }
 
 
+def labelled_residues(structure: Structure, chain: str) -> np.ndarray:
+    """The rows of the listed chain, without any bound peptide that shares its id."""
+    rows = np.flatnonzero(structure.ids.chain == chain)
+    return rows[structure.chain[rows] == np.bincount(structure.chain[rows], minlength=1).argmax()]
+
+
+def log_b(b: np.ndarray) -> np.ndarray:
+    """The logarithm of B in Å², softened near 0."""
+    return np.log(np.maximum(b, 0) + 2)
+
+
+def rigid_part(ca: np.ndarray, log: np.ndarray) -> np.ndarray:
+    """The part of `log_b` that is quadratic in position, as rigid-body motion makes it."""
+    xyz = ca - ca.mean(0)
+    xyz /= xyz.std()
+    first, second = np.triu_indices(3)
+    basis = unit(np.c_[np.ones(len(ca)), xyz, xyz[:, first] * xyz[:, second]].T).T
+    core = log < np.quantile(log, 0.85)
+    gram = basis[core].T @ basis[core] + np.diag([0] + [0.05] * 9)
+    return basis @ np.linalg.solve(gram, basis[core].T @ log[core])
+
+
 def _targets(structure: Structure, entry: Entry) -> np.ndarray:
     """`TARGETS`, and a last column that marks the labelled residues."""
     out = np.zeros((len(structure), len(TARGETS) + 1))
-    rows = np.flatnonzero(structure.ids.chain == entry.chain)
-    # A bound peptide may share the chain's id.
-    rows = rows[structure.chain[rows] == np.bincount(structure.chain[rows], minlength=1).argmax()]
+    rows = labelled_residues(structure, entry.chain)
     atoms = structure.backbone_atoms[rows]
     b = entry.b[structure.source[np.where(atoms < 0, atoms[:, CA, None], atoms)]]
-    if len(rows) < 20 or b[:, CA].std() < 0.1:
+    if len(rows) < FEWEST_RESIDUES or b[:, CA].std() < 0.1:
         return out
-    log = np.log(np.maximum(b, 0) + 2)
-    # Rigid-body motion makes B a quadratic function of position; the rest is local.
-    xyz = structure.ca[rows] - structure.ca[rows].mean(0)
-    xyz /= xyz.std()
-    first, second = np.triu_indices(3)
-    basis = unit(np.c_[np.ones(len(rows)), xyz, xyz[:, first] * xyz[:, second]].T).T
-    core = log[:, CA] < np.quantile(log[:, CA], 0.85)
-    gram = basis[core].T @ basis[core] + np.diag([0] + [0.05] * 9)
-    rigid = basis @ np.linalg.solve(gram, basis[core].T @ log[core, CA])
+    log = log_b(b)
+    rigid = rigid_part(structure.ca[rows], log[:, CA])
     z = [(values - values.mean()) / values.std() for values in (b[:, CA], log[:, CA])]
     local = [4 * (log[:, N] - rigid), 4 * (log[:, O] - rigid), 8 * (log[:, O] - log[:, CA])]
     protein = structure.residue >= 0
-    logs = np.log(np.maximum(entry.b[structure.source[protein]], 0) + 2)
+    logs = log_b(entry.b[structure.source[protein]])
     whole = group_mean(structure.residue[protein], logs, np.ones(len(logs)))[rows]
     local += [4 * (whole - rigid), z[1]]
     out[rows] = np.c_[(*z, *np.clip(local, -4, 6), np.ones(len(rows)))]

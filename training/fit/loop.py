@@ -33,6 +33,12 @@ def _shares(batch: Batch) -> tuple[Tensor, Tensor]:
     return batch["labelled"] / count.clamp(min=1), (count > 0) / count.clamp(min=1)
 
 
+def band_loss(z: Tensor, measured: Tensor, log_half_width: Tensor) -> Tensor:
+    """Least where the half-width is the 80th percentile of the error; it leaves `z` alone."""
+    excess = (z.detach() - measured).abs() - log_half_width.clamp(max=3).exp()
+    return 0.3 * torch.maximum(0.8 * excess, -0.2 * excess)
+
+
 def _loss(output: Tensor, batch: Batch, trust: float) -> Tensor:
     z, targets = normalised(output, batch), batch["targets"]
     teacher = batch.get("teacher", output[:, :-1].detach())
@@ -40,8 +46,7 @@ def _loss(output: Tensor, batch: Batch, trust: float) -> Tensor:
     # Between z-scores, the mean squared error is 2 (1 - r).
     main = (z[:, 0] - taught[:, 0]) ** 2 + 0.5 * (z[:, 1] - taught[:, 1]) ** 2
     local = 0.15 * ((output[:, 2:-1] - taught[:, 2:]) ** 2).sum(1)
-    excess = (z[:, 0].detach() - targets[:, 0]).abs() - output[:, -1].clamp(max=3).exp()
-    band = 0.3 * torch.maximum(0.8 * excess, -0.2 * excess)
+    band = band_loss(z[:, 0], targets[:, 0], output[:, -1])
     # Keeps the raw output on one scale from chain to chain.
     anchor = 0.02 * (output[:, 0] - z[:, 0].detach()) ** 2
     share, in_labelled_chain = _shares(batch)

@@ -2,7 +2,7 @@
 
 from ...profiles.quantities import B_NORM
 from ..model import Model
-from . import convolutional, network, svr
+from . import atoms, convolutional, network, svr
 
 MODELS = (
     Model(
@@ -11,6 +11,14 @@ MODELS = (
         "graph network on the structure",
         network.predict,
         options=("crystal", "scale"),
+    ),
+    Model(
+        B_NORM,
+        "network",
+        "graph network on the structure, with a head for every heavy atom",
+        atoms.predict,
+        options=("crystal", "scale"),
+        per_atom=True,
     ),
     Model(
         B_NORM,

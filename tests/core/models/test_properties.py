@@ -11,6 +11,8 @@ from scipy.spatial.transform import Rotation
 from flexcore import feature
 from flexcore.analysis.prediction import predict
 from flexcore.models import MODELS
+from flexcore.models.estimation import estimate
+from flexcore.models.model import Options
 from flexcore.structure.atoms import Atoms
 from flexcore.structure.molecule import Molecule
 from tests.support import molecule
@@ -24,6 +26,15 @@ FROM_STRUCTURE = pytest.mark.parametrize(
 
 def of(atoms):
     return Molecule(1, lambda _: atoms)
+
+
+def on_raw_atoms(model, source):
+    found, structure = estimate(model, source, Options()), source.structure
+    if found.atoms is None:
+        return found.values[structure.owner]
+    values = np.full(len(structure.owner), np.nan)
+    values[structure.source[found.atoms]] = found.values
+    return values
 
 
 def moved(seed):
@@ -57,9 +68,8 @@ def test_atom_order_and_labels(model, seed):
     shuffled = of(
         Atoms.from_rows(residues, [atoms.kinds[k] for k in atoms.kind[order]], atoms.xyz[order])
     )
-    by_atom = predict(model, shuffled).values[shuffled.structure.owner]
-    assert by_atom == pytest.approx(
-        predict(model, IL2).values[IL2.structure.owner][order], abs=5e-4
+    assert on_raw_atoms(model, shuffled) == pytest.approx(
+        on_raw_atoms(model, IL2)[order], abs=5e-4, nan_ok=True
     )
 
 
