@@ -9,12 +9,14 @@ from typing import Any
 
 from ..errors import FlexError, require
 from ..files import replacing
+from ..profiles import origins
+from ..profiles.profile import Profile
 
 FORMATS = (".png", ".svg", ".pdf")
 PREDICTED, MEASURED, NEUTRAL = "#27509b", "#d9641e", "#8c8c8c"
 # Text stays text: SVG names its font, and PDF embeds TrueType, not Type 3. Nothing is cropped.
 _SAVING = {"svg.fonttype": "none", "pdf.fonttype": 42, "ps.fonttype": 42, "savefig.bbox": None}
-_LONGEST_NAME = 28
+_LONGEST_NAME = 36
 
 
 @cache
@@ -46,6 +48,15 @@ def short(name: str) -> str:
         half = _LONGEST_NAME // 2
         name = f"{name[:half]}…{name[-half:]}"
     return plain(name)
+
+
+def made_by(profile: Profile) -> str:
+    """Where values come from, in words for a paper's reader: "predicted (network)"."""
+    if profile.origin == origins.PREDICTED:
+        return f"predicted ({profile.source})"
+    return (
+        profile.source.replace("_", " ") if profile.origin == origins.COMPUTED else profile.source
+    )
 
 
 def tidy(axes: Any) -> None:

@@ -42,17 +42,20 @@ def positions(profile: Profile) -> np.ndarray:
     return numbers[0] - 1 + np.cumsum(steps)
 
 
-def fit_values(axes: Any, quantity: Quantity, wanted: Range) -> None:
-    """Label the upright axis, and fit it to what is drawn."""
-    low, high = axes.get_ylim()
+def fit_values(axes: Any, quantity: Quantity, values: np.ndarray, wanted: Range) -> None:
+    """Label the upright axis, and fit it to some values, which may include NaN."""
+    known = values[np.isfinite(values)]
+    least, most = (known.min(), known.max()) if len(known) else quantity.limits or (0, 1)
+    margin = 0.05 * ((most - least) or abs(most) or 1)
+    low, high = least - margin, most + margin
     if quantity.is_difference:
         # Noise must look small, so the axis is never narrower than the colours' range.
         high = max(-low, high, quantity.limits[1] if quantity.limits else 0)
         low = -high
         axes.axhline(0, color=NEUTRAL, lw=0.6)
-    elif axes.dataLim.ymin >= quantity.bounds[0]:
+    elif least >= quantity.bounds[0]:
         low = max(low, quantity.bounds[0])
-    axes.set(ylim=wanted.over(low, high), ylabel=fill(plain(quantity.label), 20))
+    axes.set(ylim=wanted.over(low, high), ylabel=fill(plain(quantity.label), 16))
     axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
 
 

@@ -30,15 +30,19 @@ class Bar(NamedTuple):
         colours = require("matplotlib.colors", "Plotting")
         return colours.LinearSegmentedColormap.from_list("flex", stops)
 
-    def draw(self, axes: Any) -> None:
-        """Fill flat axes with it, with its name beneath and the words for its ends beside."""
+    def draw(self, axes: Any, words_above: bool = False) -> None:
+        """Fill flat axes with it, with its name beneath and its ends' words beside or above."""
         extent = (self.scale.low, self.scale.high, 0, 1)
         axes.imshow([np.arange(256)], cmap=self.colour_map(), aspect="auto", extent=extent)
         axes.set_yticks([])
         axes.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
         axes.tick_params(labelsize=7, length=2, pad=1.5)
         axes.set_xlabel(plain(self.quantity.label), fontsize=8, labelpad=1.5)
-        style = {"xycoords": "axes fraction", "textcoords": "offset points", "fontsize": 8}
+        style = {"xycoords": "axes fraction", "textcoords": "offset points"}
         low, high = self.ends
-        axes.annotate(low, (0, 0.45), (-4, 0), ha="right", va="center", **style)
-        axes.annotate(high, (1, 0.45), (4, 0), ha="left", va="center", **style)
+        if words_above:
+            axes.annotate(low, (0, 1), (0, 2.5), ha="left", fontsize=7, **style)
+            axes.annotate(high, (1, 1), (0, 2.5), ha="right", fontsize=7, **style)
+        else:
+            axes.annotate(low, (0, 0.45), (-4, 0), ha="right", va="center", fontsize=8, **style)
+            axes.annotate(high, (1, 0.45), (4, 0), ha="left", va="center", fontsize=8, **style)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis.homologues import Family, columns, mean_and_spread
-from . import NEUTRAL, PREDICTED, short
+from . import NEUTRAL, PREDICTED, made_by, short
 from .axes import draw_secondary, finish, fit_values, label_residues, positions
 from .profiles import Track, mark_lone_values
 
@@ -22,9 +22,14 @@ class Overlay(NamedTuple):
     first: Track
 
     @property
+    def shares_axis(self) -> bool:
+        """Never: see `Track`."""
+        return False
+
+    @property
     def title(self) -> str:
         """What made the values."""
-        return ", ".join(dict.fromkeys(member.profile.source for member in self.family.members))
+        return ", ".join(dict.fromkeys(made_by(member.profile) for member in self.family.members))
 
     def draw(self, axes: Any) -> None:
         """Draw it on matplotlib axes."""
@@ -38,7 +43,7 @@ class Overlay(NamedTuple):
         self._draw_members(axes, x, values)
         self._draw_mean(axes, x, values)
         numbered = members[0].profile
-        fit_values(axes, numbered.quantity, self.first.limits)
+        fit_values(axes, numbered.quantity, values, self.first.limits)
         if self.first.secondary is not None and self.first.span is None:
             draw_secondary(axes, placed[0], self.first.secondary, numbered.segment)
         axes.set_xlim(x[0] - 1, x[-1] + 1)
@@ -51,7 +56,7 @@ class Overlay(NamedTuple):
         if len(values) <= len(_COLOURS):
             for member, row, colour in zip(self.family.members, values, _COLOURS):
                 name = short(member.profile.ids.object[0])
-                axes.plot(x, row, color=colour, lw=0.8, label=name)
+                axes.plot(x, row, color=colour, lw=1, label=name)
                 mark_lone_values(axes, x, row, colour)
             return
         style = {"color": NEUTRAL, "lw": 0.4, "alpha": max(0.06, min(0.6, 12 / len(values)))}
@@ -61,11 +66,14 @@ class Overlay(NamedTuple):
 
     def _draw_mean(self, axes: Any, x: np.ndarray, values: np.ndarray) -> None:
         mean, spread = mean_and_spread(values)
-        colour = "black" if len(values) <= len(_COLOURS) else PREDICTED
+        is_few = len(values) <= len(_COLOURS)
+        colour = "black" if is_few else PREDICTED
         low, high = np.clip([mean - spread, mean + spread], *self.first.profile.quantity.bounds)
-        axes.plot(x, mean, color=colour, lw=1.3, label="mean", zorder=4)
+        is_pair = len(values) == 2  # whose mean would hide both
+        look = {"lw": 0.7, "ls": ":", "zorder": 1.5} if is_pair else {"lw": 1.3, "zorder": 4}
+        axes.plot(x, mean, color=colour, label="mean", **look)
         mark_lone_values(axes, x, mean, colour)
-        style = {"color": colour, "alpha": 0.2, "label": "± SD", "zorder": 3}
+        style = {"color": colour, "alpha": 0.15, "label": "± SD", "zorder": 1 if is_few else 3}
         if self.first.span:
             axes.vlines(x, low, high, lw=2, **style)
         else:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import FlexError
 from ..profiles.profile import Profile
-from . import new_figure, plain, short, tidy
+from . import made_by, new_figure, plain, short, tidy
 from .bars import Bar
 from .profiles import WIDTH
 
@@ -54,7 +54,7 @@ def _draw_stripes(axes: Any, bar: Bar, profiles: Sequence[Profile], stripe: floa
     named = range(0, len(rows), ceil(_NAME_HEIGHT / stripe))
     axes.set_yticks(named, [short(profiles[row].ids.object[0]) for row in named])
     axes.set_xlabel(f"{_what_is_counted(bar)}, counted from the first")
-    sources = ", ".join(dict.fromkeys(profile.source for profile in profiles))
+    sources = ", ".join(dict.fromkeys(map(made_by, profiles)))
     axes.set_title(plain(f"{len(rows)} profiles: {sources}"), loc="right", fontsize=8)
     tidy(axes)
     axes.tick_params(axis="y", labelsize=6.5, length=2)

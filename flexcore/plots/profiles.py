@@ -11,10 +11,10 @@ import numpy as np
 from ..analysis.comparison import Comparison
 from ..profiles import origins
 from ..profiles.profile import Profile
-from . import MEASURED, NEUTRAL, PREDICTED, new_figure, plain, short, tidy
+from . import MEASURED, NEUTRAL, PREDICTED, made_by, new_figure, plain, short, tidy
 from .axes import Range, draw_secondary, finish, fit_values, label_residues, positions
 
-WIDTH, ROW_HEIGHT = 7, 2.4  # inches
+WIDTH, ROW_HEIGHT, _SHARING_HEIGHT = 7, 2.4, 1.4  # inches
 MOST_ROWS, TALLEST = 8, 13.6  # rows, and their inches together
 _COLOURS = {
     origins.LOADED: MEASURED,
@@ -22,6 +22,8 @@ _COLOURS = {
     origins.ENSEMBLE: "#1b8a8f",
     origins.LOADED_PREDICTION: "#b04a8f",
 }
+_SPARE_COLOURS = ("#222222", "#1b8a8f", "#b04a8f")
+_FEW_MARKS = 300
 _MOST_MARKS = 20_000  # more are stored as an image, which keeps SVG and PDF files small
 
 
@@ -34,6 +36,7 @@ class Track(NamedTuple):
     others : further results of the same quantity, on any of the same residues
     span : the residues along the axis, if the profile skips some, as that of methyl groups does
     limits : of the upright axis
+    shares_axis : whether the row beneath numbers the residues for it
     """
 
     profile: Profile
@@ -41,6 +44,7 @@ class Track(NamedTuple):
     others: tuple[Profile, ...] = ()
     span: Profile | None = None
     limits: Range = Range()
+    shares_axis: bool = False
 
     @property
     def residues(self) -> Profile:
@@ -59,31 +63,61 @@ class Track(NamedTuple):
 
 def draw_profile(axes: Any, track: Track) -> np.ndarray:
     """Draw a track on matplotlib axes, and return where its profile's residues lie."""
-    residues = track.residues
+    residues, series = track.residues, (track.profile, *track.others)
     x = positions(residues)
-    for profile in (track.profile, *track.others):
+    for profile, colour, label in zip(series, _colours(series), _labels(series)):
         rows = residues.ids.find(profile.by_residue().ids)[profile.residue]
         if (rows >= 0).any():
-            _draw_values(axes, x[rows[rows >= 0]], profile.take(rows >= 0))
-    fit_values(axes, track.profile.quantity, track.limits)
+            _draw_values(axes, x[rows[rows >= 0]], profile.take(rows >= 0), colour, label)
+    fit_values(axes, track.profile.quantity, _reach(series), track.limits)
     if track.secondary is not None:
         draw_secondary(axes, x, track.secondary, residues.segment)
     axes.set_xlim(x[0] - 1, x[-1] + 1)
     label_residues(axes, x, residues)
+    if track.shares_axis:
+        axes.set(xlabel="", xticklabels=[])
     finish(axes)
     return x[residues.ids.find(track.profile.by_residue().ids)]
 
 
-def _draw_values(axes: Any, x: np.ndarray, profile: Profile) -> None:
+def _labels(series: Sequence[Profile]) -> list[str]:
+    """Where each comes from, and its object too if that is all that tells two apart."""
+    labels = [short(made_by(profile)) for profile in series]
+    if len(set(labels)) == len(labels):
+        return labels
+    return [f"{short(profile.ids.object[0])}, {text}" for profile, text in zip(series, labels)]
+
+
+def _colours(series: Sequence[Profile]) -> list[str]:
+    """Each origin has its colour, unless an earlier profile has taken it."""
+    colours: list[str] = []
+    for profile in series:
+        own = _COLOURS.get(profile.origin, PREDICTED)
+        unused = (colour for colour in (own, *_SPARE_COLOURS) if colour not in colours)
+        colours.append(next(unused, own))
+    return colours
+
+
+def _reach(series: Sequence[Profile]) -> np.ndarray:
+    """What the axis must hold: the values and their usual uncertainty, but not a wild one."""
+    reached = []
+    for profile in series:
+        errors = np.zeros(1) if profile.uncertainty is None else np.abs(profile.uncertainty)
+        known = errors[np.isfinite(errors)]
+        usual = np.median(known) if len(known) else 0
+        edges = np.add.outer([-usual, usual], profile.values).ravel()
+        reached += [profile.values, np.clip(edges, *profile.quantity.bounds)]
+    return np.concatenate(reached)
+
+
+def _draw_values(axes: Any, x: np.ndarray, profile: Profile, colour: str, label: str) -> None:
     """Measurements from a file and side chains as points, and the rest as a line."""
-    colour = _COLOURS.get(profile.origin, PREDICTED)
     has_alphas = profile.atom is None or "CA" in profile.atom
     if profile.origin == origins.LOADED or not has_alphas:
-        _draw_points(axes, x, profile, colour)
+        _draw_points(axes, x, profile, colour, label)
         return
-    label = short(profile.source)
     if profile.atom is not None:
-        style = {"ms": 2, "mew": 0, "alpha": 0.4, "rasterized": len(x) > _MOST_MARKS}
+        style = {"ms": 3, "mew": 0, "alpha": 0.4, "rasterized": len(x) > _MOST_MARKS}
         axes.plot(x, profile.values, ".", color=colour, label="each atom", **style)
         first_atoms = np.unique(profile.residue, return_index=True)[1]
         x, profile, label = x[first_atoms], profile.by_residue(), f"{label}, Cα"
@@ -98,17 +132,14 @@ def _band(profile: Profile) -> np.ndarray:
     return edges if profile.origin == origins.LOADED else np.clip(edges, *profile.quantity.bounds)
 
 
-def _draw_points(axes: Any, x: np.ndarray, profile: Profile, colour: str) -> None:
-    is_many = len(x) > _MOST_MARKS
-    style = {"color": colour, "rasterized": is_many}
-    axes.plot(x, profile.values, "o", ms=2.6, mew=0, label=short(profile.source), **style)
+def _draw_points(axes: Any, x: np.ndarray, profile: Profile, colour: str, label: str) -> None:
+    style = {"color": colour, "rasterized": len(x) > _MOST_MARKS}
+    size = 3.6 if len(x) < _FEW_MARKS else 2.4
+    axes.plot(x, profile.values, "o", ms=size, mew=0, label=label, **style)
     if profile.uncertainty is None:
         return
     if profile.origin == origins.LOADED:
-        # One wild error bar must not flatten the values.
-        fitted = axes.dataLim.frozen()
-        axes.vlines(x, *_band(profile), lw=0.5, **style)
-        axes.dataLim.set(fitted)
+        axes.vlines(x, *_band(profile), lw=0.6, **style)
     else:
         axes.vlines(x, *_band(profile), lw=1.2, alpha=0.2, label="80 % band", **style)
 
@@ -137,12 +168,28 @@ def mark_lone_values(axes: Any, x: np.ndarray, values: np.ndarray, colour: str) 
         axes.plot(x[is_lone], values[is_lone], "o", ms=2.6, mew=0, color=colour)
 
 
+def stacked(rows: Sequence[Any]) -> list[Any]:
+    """Rows in which neighbours on the same residues share one axis and one strip of helices."""
+    shared = list(rows)
+    for place, (upper, lower) in enumerate(zip(rows, rows[1:])):
+        are_tracks = isinstance(upper, Track) and isinstance(lower, Track)
+        if are_tracks and all(map(np.array_equal, upper.residues.ids, lower.residues.ids)):
+            shared[place] = shared[place]._replace(shares_axis=True)
+            shared[place + 1] = lower._replace(secondary=None)
+    return shared
+
+
 def profile_figure(rows: Sequence[Any]) -> Any:
     """A figure with a row for each `Track` or `homologues.Overlay`."""
-    figure = new_figure(WIDTH, min(ROW_HEIGHT * len(rows), TALLEST))
+    rows = stacked(rows)
+    height = sum(_SHARING_HEIGHT if row.shares_axis else ROW_HEIGHT for row in rows)
+    figure, title = new_figure(WIDTH, min(height, TALLEST)), ""
     for axes, row in zip(figure.subplots(len(rows), squeeze=False)[:, 0], rows):
         row.draw(axes)
-        axes.set_title(short(row.title), loc="right", fontsize=8)
+        if row.title != title:
+            axes.set_title(short(row.title), loc="right", fontsize=8)
+        title = row.title
+    figure.align_ylabels()
     return figure
 
 
@@ -157,8 +204,8 @@ def comparison_figure(comparison: Comparison, secondary: np.ndarray | None = Non
     if comparison.is_alike:
         draw_profile(grid["predicted"], Track(predicted, secondary, (measured,)))
     else:
-        draw_profile(grid["predicted"], Track(predicted, secondary))
-        draw_profile(grid["measured"], Track(measured))
+        for row, track in zip(rows, stacked([Track(predicted, secondary), Track(measured)])):
+            draw_profile(grid[row], track)
     _draw_scatter(grid["scatter"], comparison)
     return figure
 
@@ -174,6 +221,6 @@ def _draw_scatter(axes: Any, comparison: Comparison) -> None:
         title += f", RMSE = {comparison.rmse:.3f}"
     is_many = points.shape[1] > _MOST_MARKS
     axes.plot(*points, "o", ms=2.5, color=PREDICTED, alpha=0.6, mew=0, rasterized=is_many)
-    across, up = (fill(plain(f"{side.quantity.label}, {side.source}"), 34) for side in sides)
+    across, up = (fill(plain(f"{side.quantity.label}, {made_by(side)}"), 34) for side in sides)
     axes.set(xlabel=across, ylabel=up, title=title, box_aspect=1)
     tidy(axes)

@@ -39,7 +39,7 @@ def flex_save(
     """
 
 
-@command("actions.exporting", None, SELECTION)
+@command("actions.plotting", None, SELECTION)
 def flex_plot(
     file: Path = "",
     selection: Selection = "all",
@@ -83,7 +83,7 @@ def flex_plot(
     """
 
 
-@command("actions.exporting", None, SELECTION)
+@command("actions.plotting", None, SELECTION)
 def flex_figure(
     file: Path,
     selection: Selection = "all",
@@ -94,34 +94,55 @@ def flex_figure(
     profile: bool = False,
     orient: bool = True,
     quiet: bool = True,
+    result: str = "",
+    turn: float = 0,
+    axis: str = "y",
+    letters: str = "A",
+    minimum: str = "",
+    maximum: str = "",
+    plot_minimum: str = "",
+    plot_maximum: str = "",
+    overlay: bool | None = None,
     _self: Any = cmd,
 ) -> str:
     """
     DESCRIPTION
 
         Ray-trace a finished figure with a colour bar, of what is painted or else of
-        predicted S2. Several objects stand side by side on one scale. The view, the
-        settings and the objects stay as they are.
+        predicted S2. Several objects or results get lettered panels, with one scale for
+        each quantity. The view, the settings and the objects stay as they are.
 
     USAGE
 
         flex_figure file [, selection [, width [, height [, dpi [, transparent
             [, profile [, orient ]]]]]]]
+            [, result= ] [, turn= ] [, axis= ] [, letters= ] [, minimum= ] [, maximum= ]
+            [, plot_minimum= ] [, plot_maximum= ] [, overlay= ]
 
     ARGUMENTS
 
         file = ends in .png, .svg or .pdf
         width, height = pixels, or a length such as 8.5cm, 85mm or 3.5in
-            {default: 85mm wide; 175mm for several objects or with the profile}
+            {default: 85mm wide; 175mm for several panels or with the profile}
         dpi = {default: 300}
         transparent = 1 for no background {default: 0, white}
         profile = 1 to add the plot beneath {default: 0}
-        orient = 0 to look from the present direction {default: 1}
+        orient = 0 for the viewer's scene: its view and zoom, labels, distances, other
+            objects and states {default: 1, each object alone and whole}
+        result = one that flex_results lists, such as "s2 loaded"; several joined by +;
+            or all {default: what is shown}
+        turn, axis = degrees, and x, y or z, for a second view {default: 0, none; y}
+        letters = A, a, or 0 for none {default: A}
+        minimum, maximum = the colours' range; for several quantities, one for each,
+            as in "0.5 + auto" {default: as painted}
+        plot_minimum, plot_maximum, overlay = minimum, maximum and overlay of flex_plot
 
     EXAMPLE
 
         flex_figure figure.png, myprot
         flex_figure pair.pdf, wild or mutant, width=17cm, profile=1
+        flex_figure sides.svg, myprot, result=s2 + noe, turn=180
+        flex_figure site.png, orient=0
 
     SEE ALSO
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from flexcore.analysis.differences import LEAST_IDENTITY
-from flexcore.analysis.homologues import families
-from flexcore.errors import FlexError
+from flexcore.analysis.homologues import Family, families
+from flexcore.errors import FlexError, MissingPackages
 from flexcore.features.dssp import three_state
 from flexcore.plots import save_figure
 from flexcore.plots.axes import Range
@@ -131,9 +131,17 @@ def rows(
         return None
     firsts = (own_track(found[family.members[0].place]) for family in related)
     return [
-        Overlay(family, first) if len(family.members) > 1 else first
+        Overlay(family, first) if _has_variety(family) else first
         for family, first in zip(related, firsts)
     ]
+
+
+def _has_variety(family: Family) -> bool:
+    """Whether there is more than one profile. flex_diff gives both forms the same change."""
+    first, *others = (member.profile for member in family.members)
+    if len(others) == 1 and first.quantity.is_difference:
+        return not np.array_equal(*(p.values[np.isfinite(p.values)] for p in (first, *others)))
+    return bool(others)
 
 
 def plot(found: Sequence[views.View], overlay: bool | None, limits: Mapping[str, Range]) -> Any:
@@ -158,5 +166,7 @@ def present(title: str, draw: Callable[[], Any], file: str, quiet: bool) -> None
     elif windows.main_window() and not quiet:
         try:
             windows.show_figure(title, draw())
+        except MissingPackages:
+            say(f"{title}: no plot without matplotlib; to install it, enter flex_setup")
         except FlexError as error:
             say(f"{title}: no plot. {error}")

@@ -2,163 +2,155 @@
 
 from __future__ import annotations
 
-import io
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
-import numpy as np
 import pymol2
 
 from flexcore import progress
-from flexcore.analysis.differences import pair_residues
-from flexcore.errors import FlexError, require
-from flexcore.plots.plate import margin, plate
-from flexcore.profiles.profile import join
-from flexcore.profiles.scales import Scale
+from flexcore.errors import FlexError
+from flexcore.plots import made_by
+from flexcore.plots.bars import Bar
+from flexcore.plots.plate import LETTERS, Panel, Plate, grid_of
 
-from ..objects.selections import select_atoms
-from ..objects.settings import set_putty_settings
-from ..objects.table import CARTOON_BIT, Batch, Table
-from ..session.views import View
-from . import putty
-from .charts import track
-from .paint import colours_of
-from .studio import aim_camera, copy_objects
+from .stages import Portraits, Subject, Turn, UsersScene
 
-MOST_OBJECTS, MOST_PIXELS = 8, 50_000_000
+MOST_SUBJECTS, MOST_PIXELS = 8, 50_000_000
+_MOST_COLUMNS = 4
+_ONE_COLUMN, _TWO_COLUMNS = "85mm", "175mm"  # of a journal's page
+_LOWEST_PICTURE, _TALLEST_PICTURE = 0.3, 3.4  # inches
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
+_SPARE = 1e-6  # inches, which keep matplotlib from rounding a pixel away
 
 
 class Request(NamedTuple):
-    width: Any
-    height: Any
+    """The arguments of flex_figure that say how it looks."""
+
+    width: float | str
+    height: float | str
     dpi: int
-    profile: bool
     orient: bool
+    turn: Turn
+    letters: str
+
+    def check(self) -> None:
+        """Refuse bad values, before any work is done."""
+        if not 30 <= self.dpi <= 2400:
+            raise FlexError(f"dpi must be from 30 to 2400, not {self.dpi}")
+        if self.turn.axis not in ("x", "y", "z"):
+            raise FlexError(f"axis must be x, y or z, not {self.turn.axis!r}")
+        if self.letters not in LETTERS:
+            raise FlexError(f"letters must be A, a or 0, not {self.letters!r}")
+        for name, length in (("width", self.width), ("height", self.height)):
+            _inches(length or _ONE_COLUMN, name, self.dpi)
+
+    @property
+    def turns(self) -> list[Turn]:
+        """One for each view."""
+        return [Turn(), self.turn] if self.turn.degrees else [Turn()]
 
 
-def compose(found: Sequence[View], request: Request, _self: Any) -> Any:
-    """The matplotlib figure."""
-    require("matplotlib", "flex_figure")
-    quantity, dpi = join([view.profile for view in found]).quantity, request.dpi
-    if len(found) > MOST_OBJECTS:
+def check_count(subjects: int) -> None:
+    """Refuse more than a page can show."""
+    if subjects > MOST_SUBJECTS:
         raise FlexError(
-            f"a figure holds at most {MOST_OBJECTS} objects; select fewer than {len(found)}"
+            f"a figure holds at most {MOST_SUBJECTS} objects or results; select fewer than "
+            f"{subjects}, or picture them together with orient=0"
         )
-    if not 30 <= dpi <= 2400:
-        raise FlexError(f"dpi must be from 30 to 2400, not {dpi}")
-    scales = [link.result.scale for item in found for link in item.links]
-    scale = Scale(scales[0].colours, min(s.low for s in scales), max(s.high for s in scales))
-    tracks = list(map(track, found)) if request.profile else []
-    wide = len(found) > 1 or request.profile
-    width = _inches(request.width or ("175mm" if wide else "85mm"), "width", dpi)
-    rest, share = margin(len(found), len(tracks)), width / len(found)
 
+
+def compose(
+    subjects: Sequence[Subject],
+    bars: Mapping[str, Bar],
+    profiles: Sequence[Any],
+    request: Request,
+    _self: Any,
+) -> Any:
+    """The matplotlib figure.
+
+    Parameters
+    ----------
+    subjects : the views in each picture; one each, unless the pictures are the user's scene
+    bars : by their quantities' keys
+    profiles : the rows to plot beneath
+    """
+    check_count(len(subjects))
+    plate = Plate(_grid(subjects, bars, request), profiles, LETTERS[request.letters])
     with pymol2.PyMOL() as studio:
-        scene = studio.cmd
-        names = _copy_painted(found, scale, _self, scene)
+        stage: Portraits | UsersScene
         if request.orient:
-            _line_up(found, scene)
-            scene.orient(f"%{names[0]} and rep cartoon")
+            stage = Portraits(subjects, bars, request.turns, _self, studio.cmd)
         else:
-            scene.set_view(_self.get_view())
-        boxes = [_box(name, scene) for name in names]
-        extent = np.max([high - low for low, high in boxes], 0) + 6  # Å of room for the cartoon
-        natural = min(share * extent[1] / extent[0], 1.2 * share, 3.4) + rest
+            stage = UsersScene(subjects, bars, _self, studio.cmd)
+        width, height = _size(plate, stage.aspect, request)
+        across, tall = width / plate.columns, (height - plate.margin) / len(plate.grid)
+        pixels = round(across * request.dpi), round(tall * request.dpi)
+        pictures = {}
+        for done, panel in enumerate(sorted(plate.panels)):
+            with progress.step(done, len(plate.panels)):
+                pictures[panel] = stage.picture(panel.subject, request.turns[panel.view], pixels)
+    progress.report(1)  # the last chance to cancel
+    return plate.draw(pictures, (width + _SPARE, height + _SPARE))
+
+
+def _grid(
+    subjects: Sequence[Subject], bars: Mapping[str, Bar], request: Request
+) -> list[list[Panel]]:
+    panels = []
+    for number, (views, title) in enumerate(zip(subjects, _titles(subjects, request.orient))):
+        keys = {link.result.profile.quantity.key for view in views for link in view.links}
+        own = tuple(bar for key, bar in bars.items() if key in keys)
+        turned = f"turned {request.turn.degrees:g}° about {request.turn.axis}"
+        titles = [title, turned][: len(request.turns)]
+        panels.append([Panel(number, side, text, own) for side, text in enumerate(titles)])
+    objects = len({views[0].target.name for views in subjects})
+    is_table = 1 < objects <= _MOST_COLUMNS and len(subjects) % objects == 0
+    rows = ceil(len(subjects) / _MOST_COLUMNS)
+    return grid_of(panels, objects if is_table else ceil(len(subjects) / rows))
+
+
+def _titles(subjects: Sequence[Subject], are_portraits: bool) -> list[str]:
+    """What tells the subjects apart: their objects, their results, or both."""
+    firsts = [views[0] for views in subjects]
+    objects = [view.target.name if are_portraits else "" for view in firsts]
+    results = [f"{view.quantity.name}, {made_by(view.result.profile)}" for view in firsts]
+    differing = [words for words in (objects, results) if len(set(words)) > 1]
+    return [": ".join(words[place] for words in differing) for place in range(len(subjects))]
+
+
+def _size(plate: Plate, aspect: float, request: Request) -> tuple[float, float]:
+    """The figure's width and height in inches."""
+    is_wide = plate.columns > 1 or plate.profiles
+    usual = _TWO_COLUMNS if is_wide else _ONE_COLUMN
+    width, dpi = _inches(request.width or usual, "width", request.dpi), request.dpi
+    if request.height:
+        height = _inches(request.height, "height", dpi)
+    else:
+        tall = aspect * width / plate.columns
+        if request.orient or not request.width:
+            tall = min(tall, max(_TALLEST_PICTURE, width / plate.columns / 2))
         height = (
-            _inches(request.height, "height", dpi) if request.height else round(natural * dpi) / dpi
+            round((max(tall, 2 * _LOWEST_PICTURE) * len(plate.grid) + plate.margin) * dpi) / dpi
         )
-        if height - rest < 0.3 or width * height * dpi**2 > MOST_PIXELS:
-            raise FlexError(
-                f"the figure must be over {rest + 0.3:.1f}in high for its labels, and under "
-                f"{MOST_PIXELS // 10**6} megapixels; change its size or dpi"
-            )
-        pixels = round(share * dpi), round((height - rest) * dpi)
-        pictures = {
-            name: _picture(name, np.mean(box, 0), extent, pixels, scene)
-            for name, box in progress.tracked(list(zip(names, boxes)))
-        }
-    # The slight excess keeps matplotlib from rounding a pixel away.
-    return plate(pictures, quantity, scale, tracks, (width + 1e-6, height + 1e-6))
+    lowest = plate.margin + _LOWEST_PICTURE * len(plate.grid)
+    if height < lowest or width * height * dpi**2 > MOST_PIXELS:
+        raise FlexError(
+            f"the figure must be over {lowest:.1f}in high for its labels, and under "
+            f"{MOST_PIXELS // 10**6} megapixels; change its size or dpi"
+        )
+    return width, height
 
 
-def _inches(value: Any, name: str, dpi: int) -> float:
-    match = re.fullmatch(r"(\d*\.?\d+) *(in|cm|mm|px|)", str(value).strip().lower())
-    inches = float(match[1]) / _PER_INCH.get(match[2], dpi) if match else 0
+def _inches(value: float | str, name: str, dpi: int) -> float:
+    """A length, rounded to whole pixels."""
+    match = re.fullmatch(
+        r"(?P<number>\d*\.?\d+) *(?P<unit>in|cm|mm|px|)", str(value).strip().lower()
+    )
+    inches = float(match["number"]) / _PER_INCH.get(match["unit"], dpi) if match else 0
     if inches < 0.9:
         raise FlexError(
             f"{name} must be pixels or a length such as 8.5cm, and an inch or more; not {value!r}"
         )
     return round(inches * dpi) / dpi
-
-
-def _copy_painted(found: Sequence[View], scale: Scale, _self: Any, scene: Any) -> list[str]:
-    names = [view.target.name for view in found]
-    copy_objects(names, _self, scene)
-    for view in found:
-        target = view.target
-        table = _paint_copy(view, scale, scene)
-        select_atoms("_kept", table.batch, {table.name: view.atoms | target.selected})
-        scene.hide("everything", f"%{table.name} and not byres %_kept")
-        scene.hide("lines", f"%{table.name} and polymer")
-        scene.color("grey80", f"%{table.name} and polymer.nucleic")  # orange would read as flexible
-        scene.hide("nonbonded", f"%{table.name}")
-        scene.set("state", target.table.state_in_view, table.name)
-    scene.deselect()
-    return names
-
-
-def _paint_copy(view: View, scale: Scale, scene: Any) -> Table:
-    """Colour an object's copy on the figure's scale. Colours that the user set on it stay."""
-    name, holdings = view.target.name, view.target.holdings
-    batch = Batch(f"%{name}", [name], scene)
-    table = batch.tables[name]
-    new, results = table.columns.copy(), [replace(link.result, scale=scale) for link in view.links]
-    is_users = ~holdings.is_coloured & (holdings.is_coloured & view.atoms).any()
-    for result, (_, rows) in zip(results, view.links):
-        values = np.append(result.profile.values, np.nan)[rows]
-        np.copyto(new.b, values, "same_kind", np.isfinite(values))
-        coloured = (rows >= 0) & ~is_users
-        new.color[coloured] = colours_of(result)[rows[coloured]]
-        new.reps[rows >= 0] |= CARTOON_BIT
-    fitted = putty.fitted_settings(new, results[0])
-    if fitted:
-        set_putty_settings(table, fitted)
-    scene.set("cartoon_color", "default", name)
-    with batch.writing({name: new}):
-        return table
-
-
-def _line_up(found: Sequence[View], scene: Any) -> None:
-    """Superpose relatives on the first object, so that all are seen from one side."""
-    first = found[0].target.table.name
-    for item in found[1:]:
-        name = item.target.table.name
-        try:
-            paired = len(pair_residues(found[0].profile.by_residue(), item.profile.by_residue())[0])
-        except FlexError:
-            paired = 0
-        if paired >= 10:
-            scene.align(
-                f"%{name} and name CA", f"%{first} and name CA", mobile_state=-1, target_state=-1
-            )
-
-
-def _box(name: str, scene: Any) -> tuple[np.ndarray, np.ndarray]:
-    """The corners of what an object shows, on the camera's axes."""
-    drawn = "rep cartoon and name CA+P+O5'+O3' or rep sticks or rep spheres or rep surface"
-    xyz = scene.get_coords(f"%{name} and ({drawn})", scene.get_object_state(name))
-    turned = xyz[np.isfinite(xyz).all(1)] @ np.reshape(scene.get_view()[:9], (3, 3))
-    return turned.min(0), turned.max(0)
-
-
-def _picture(
-    name: str, centre: np.ndarray, extent: np.ndarray, pixels: tuple[int, int], scene: Any
-) -> np.ndarray:
-    aim_camera(centre, extent, pixels, scene)
-    scene.disable("all")
-    scene.enable(name, parents=1)
-    png = scene.png(None, *pixels, ray=1)
-    return require("matplotlib.image", "flex_figure").imread(io.BytesIO(png))

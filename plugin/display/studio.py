@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import io
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
 
+from flexcore import progress
+from flexcore.errors import require
+
 from ..session.hooks import session_of
 
-_LOOK = {
+_TRACING = {
     "ray_opaque_background": 0,
-    "orthoscopic": 1,
     "antialias": 2,
-    "hash_max": 250,
+    "hash_max": 400,
+    "ray_hint_camera": 3,
+    "ray_oversample_cutoff": 0,  # four rays a pixel are smooth; more at each edge double the time
+    "auto_zoom": 0,
+}
+_LOOK = {
+    "orthoscopic": 1,
     "ray_shadow": 0,
     "depth_cue": 0,
     "ray_trace_fog": 0,
@@ -22,20 +32,81 @@ _LOOK = {
     "cartoon_smooth_loops": 0,
     "cartoon_discrete_colors": 0,
     "cartoon_loop_radius": 0.28,
-    "auto_zoom": 0,
 }
+_MOST_IN_DETAIL = 100_000  # atoms; with more, a residue is a pixel or two
+_COARSE = {
+    "cartoon_sampling": 2,
+    "cartoon_loop_quality": 4,
+    "cartoon_oval_quality": 6,
+    "cartoon_putty_quality": 5,
+}
+_POLL = 0.2  # seconds between reports of progress
+
+
+def _session(_self: Any, names: str = "", partial: bool = False) -> dict[str, Any]:
+    """PyMOL's session, without the plugin's results, which take long to pack."""
+    session = session_of(_self)
+    session.is_saved = False
+    try:
+        return dict(_self.get_session(names, partial=int(partial)))
+    finally:
+        session.is_saved = True
+
+
+def _set_up(settings: Mapping[str, Any], _self: Any, scene: Any) -> None:
+    threads = _self.get_setting_int("max_threads")
+    for setting, value in {**_TRACING, **settings, "max_threads": threads}.items():
+        scene.set(setting, value)
 
 
 def copy_objects(names: Sequence[str], _self: Any, scene: Any) -> None:
     """Put copies of objects into the second PyMOL, `scene`, and light it."""
-    session = session_of(_self)
-    session.is_saved = False
-    try:
-        scene.set_session(_self.get_session(" ".join(names), partial=1), partial=1)
-    finally:
-        session.is_saved = True
-    for setting, value in _LOOK.items():
-        scene.set(setting, value)
+    scene.set_session(_session(_self, " ".join(names), partial=True), partial=1)
+    _set_up(_LOOK, _self, scene)
+
+
+def copy_session(_self: Any, scene: Any) -> None:
+    """Make the second PyMOL, `scene`, the same as the user's, but for a white page."""
+    session = _session(_self)
+    session.pop("wizard", None)
+    scene.set_session(session)
+    scene.viewport(*_self.get_viewport())  # labels and lines are sized by it
+    scene.set_view(_self.get_view())
+    _set_up({"bg_rgb": "white", "bg_gradient": 0, "bg_image_filename": ""}, _self, scene)
+    if _is_white("label_color", _self) and not _is_white("bg_rgb", _self):
+        scene.set("label_color", "black")
+
+
+def _is_white(setting: str, _self: Any) -> bool:
+    return bool(_self.get(setting).lower() in ("white", "0xffffff"))
+
+
+def suit_detail(scene: Any) -> None:
+    """Draw a huge scene coarsely. PyMOL does so by each object's atoms, but not its states."""
+    shown = 0
+    for name in scene.get_object_list("all") or ():
+        if scene.get_setting_boolean("all_states", name):
+            shown += scene.count_atoms(f"%{name}") * scene.count_states(name)
+    if max(shown, scene.count_atoms("enabled")) > _MOST_IN_DETAIL:
+        for setting, value in _COARSE.items():
+            scene.set(setting, value)
+
+
+def ray_trace(pixels: tuple[int, int], scene: Any) -> np.ndarray:
+    """The scene as bytes of red, green, blue and opacity, shape (height, width, 4).
+
+    It is traced on another thread, so that this one can report progress and be cancelled.
+    """
+    with ThreadPoolExecutor(1) as tracer:
+        png, done = tracer.submit(scene.png, None, *pixels, ray=1), 0.0
+        try:
+            while not wait([png], _POLL).done:
+                done = max(done, min(scene.get_progress(), 1))
+                progress.report(done)
+        except BaseException:
+            scene.interrupt()
+            raise
+    return np.asarray(require("PIL.Image", "Ray tracing").open(io.BytesIO(png.result())))
 
 
 def aim_camera(centre: np.ndarray, extent: np.ndarray, pixels: tuple[int, int], scene: Any) -> None:

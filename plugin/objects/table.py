@@ -24,6 +24,7 @@ from flexcore.structure.residues import ResidueIds
 CARTOON_BIT, SPHERES_BIT = 1 << 5, 1 << 1  # of an atom's `reps`
 DIRECT_RGB = 0x40000000  # marks a colour index as a plain 0xRRGGBB
 NO_NUMERIC_TYPE = -9999  # which PyMOL reads out as "?"
+LEGEND_TITLE = "_flex_legend_title"  # an object whose one atom only carries a label
 _MOST_NAMED = 4  # objects; past this, naming each takes longer than finding them again
 # Text is numbered as it is read, so that millions of strings are never held at once. It is an
 # assignment because PyMOL prints the value of a bare expression, slowly.
@@ -116,9 +117,10 @@ def objects_in(selection: str, _self: Any) -> list[str]:
     except CmdException as error:
         reason = str(error.message).strip().splitlines()[0]
         raise FlexError(f"cannot use the selection {selection!r}: {reason}") from error
+    found = [name for name in found or () if name != LEGEND_TITLE]
     if not found:
         raise FlexError(f"the selection {selection!r} has no atoms; load a protein and name it")
-    return list(found)
+    return found
 
 
 class Batch:
@@ -126,7 +128,7 @@ class Batch:
 
     def __init__(self, selection: str, names: list[str], _self: Any) -> None:
         self.cmd, self.names = _self, names
-        objects = f"byobject ({selection})"
+        objects = f"(byobject ({selection})) and not ?{LEGEND_TITLE}"
         if len(self.names) <= _MOST_NAMED:
             objects = " or ".join(f"%{name}" for name in self.names)
         self.expression = f"(({objects}) and not solvent)"
