@@ -1,7 +1,7 @@
 """Fit the RMSF head, its band, and the scales of the textbook networks. Writes rmsf.npz.
 
 Levels and the band come from mdCATH's simulations. NMR ensembles teach only the shape of a
-profile. ATLAS is not read. It takes about two minutes on one core.
+profile. ATLAS is not read. It takes about a minute on one core.
 """
 
 from __future__ import annotations
@@ -168,7 +168,7 @@ def _tensor(parts: Sequence[np.ndarray]) -> torch.Tensor:
 def main() -> None:
     """Fit everything, and replace the shipped weights."""
     data = arguments(__doc__).parse_args().data
-    # The split "relative" holds the homologues of ATLAS's valid and test.
+    # The list leaves out the homologues of ATLAS's valid and test.
     domains = list(read_entries(data, "mdcath", ["train"]))
     ensembles = list(read_entries(data, "ensembles", ["train", "valid", "test"]))
     simulated = [entry for entry in domains if np.isfinite(entry.values("rmsf")).any()]

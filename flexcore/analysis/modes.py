@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from ..dynamics.animation import animate
 from ..dynamics.covariance import notes_on
@@ -19,9 +18,10 @@ from ..profiles import origins
 from ..profiles.confidence import plddt_of
 from ..profiles.profile import Profile
 from ..profiles.quantities import RMSF
+from ..structure import Structure
 from ..structure.molecule import Molecule
 from ..structure.residues import ResidueIds
-from ..structure.vectors import norm
+from ..structure.vectors import best_rotation, norm
 from .differences import pair_residues
 
 MODELS = ("network", "anm")
@@ -62,6 +62,7 @@ class Modes:
     vectors : float array, shape (modes, residues, 3); orthonormal, and 0 where `floppy`
     shares : shape (modes,), each mode's share of all the motion
     floppy : per residue, whether it is in a loose tail or piece, which the modes leave out
+    molecule, rows : the molecule with any copies joined, and these residues' rows in it
     change : what the modes explain of a second structure, once `compared_with` one
     """
 
@@ -73,7 +74,7 @@ class Modes:
     model: str
     notes: tuple[str, ...]
     molecule: Molecule
-    rows: np.ndarray  # among the molecule's residues
+    rows: np.ndarray
     _network: Network
     _fields: np.ndarray  # like `vectors`, but of all nodes
     _by_molecule: list[MoleculeModes]
@@ -120,38 +121,42 @@ class Modes:
         distinct = animate(atoms, structure, self._network, displaced, bonds, steps)
         return [distinct[step] for step in order]
 
-    def compared_with(self, other: Molecule) -> Modes:
-        """These modes with their `change`. Residues are paired by sequence."""
-        sides = [
-            Profile.of(m.structure, np.zeros(len(m.structure)), RMSF, origins.COMPUTED, self.model)
-            for m in (self.molecule, other)
-        ]
-        own, theirs = pair_residues(sides[0].take(self.rows), sides[1])
-        own, theirs = own[~self.floppy[own]], theirs[~self.floppy[own]]
-        change = _explain(self.vectors[:, own], self.xyz[own], other.structure.ca[theirs])
+    def compared_with(self, other: Molecule, chosen: np.ndarray | None = None) -> Modes:
+        """These modes with their `change` to the `chosen` residues of another conformation.
+
+        Residues are paired by sequence.
+        """
+        first, second = self.molecule.structure, other.joined.structure
+        rows, other_rows = self.rows[~self.floppy], _joined_rows(other, chosen)
+        own, theirs = pair_residues(_labelled(first).take(rows), _labelled(second).take(other_rows))
+        vectors = self.vectors[:, ~self.floppy][:, own]
+        change = _explain(vectors, first.ca[rows[own]], second.ca[other_rows[theirs]])
         return replace(self, change=change)
 
     def _scale(self, mode: int, amplitude: float) -> float:
         if not 1 <= mode <= len(self):
             raise FlexError(f"there is no mode {mode}; choose from 1 to {len(self)}")
         lengths = norm(self.vectors[mode - 1])
-        if not amplitude:
-            radius = norm(self.xyz[lengths > 0].std(0))
-            amplitude = min(0.35 * radius, 12.0)
-        return amplitude / lengths.max()
+        if amplitude:
+            return amplitude / lengths.max()
+        radius = norm(self.xyz[lengths > 0].std(0))
+        # A long nucleic acid follows its protein like a lever, and must not swing wildly either.
+        beads = norm(self._fields[mode - 1, len(self.molecule.structure) :])
+        return min(0.35 * radius, 12.0) / max(lengths.max(), beads.max(initial=0) / 2)
 
 
 def find_modes(
-    molecule: Molecule, count: int = FEWEST_MODES, model: str = "", rows: np.ndarray | None = None
+    molecule: Molecule, count: int = FEWEST_MODES, model: str = "", chosen: np.ndarray | None = None
 ) -> Modes:
-    """The slowest modes of a molecule's first state.
+    """The slowest modes of a molecule's first state, with all the copies of an assembly.
 
     Parameters
     ----------
     count : how many; at least ten are found
     model : "network", the default, or the textbook "anm"
-    rows : the residues whose motion is asked for. The others hold them, and give way as they move.
+    chosen : a mask of the residues whose motion is wanted. The others hold them, and give way.
     """
+    molecule, rows = molecule.joined, _joined_rows(molecule, chosen)
     structure, model = molecule.structure, model.strip().lower() or MODELS[0]
     if model not in MODELS:
         raise FlexError(f"unknown model {model!r}; choose from {', '.join(MODELS)}")
@@ -161,8 +166,6 @@ def find_modes(
         network = anisotropic_network(structure)
     else:
         network = build_network(structure, plddt_of(molecule))
-    if rows is None:
-        rows = np.arange(len(structure))
     network = _about(network, rows)
     count = max(count, FEWEST_MODES)
     by_molecule = modes_by_molecule(network, count)
@@ -188,6 +191,12 @@ def find_modes(
     )
 
 
+def _joined_rows(molecule: Molecule, chosen: np.ndarray | None) -> np.ndarray:
+    if chosen is None:
+        return np.arange(len(molecule.joined.structure))
+    return np.flatnonzero(molecule.unfolded(chosen))
+
+
 def _about(network: Network, rows: np.ndarray) -> Network:
     """The network with weight on these residues alone. Floppy ones count if no others do."""
     chosen = np.isin(np.arange(len(network.xyz)), rows)
@@ -195,6 +204,11 @@ def _about(network: Network, rows: np.ndarray) -> Network:
     if np.count_nonzero(weight) < FEWEST_RESIDUES:
         weight, floppy = chosen.astype(float), floppy & ~chosen
     return network._replace(weight=weight, floppy=floppy)
+
+
+def _labelled(structure: Structure) -> Profile:
+    """A profile that has only labels, which are what pairing reads."""
+    return Profile.of(structure, np.zeros(len(structure)), RMSF, origins.COMPUTED, "")
 
 
 def _explain(vectors: np.ndarray, xyz: np.ndarray, other: np.ndarray) -> Change:
@@ -205,7 +219,7 @@ def _explain(vectors: np.ndarray, xyz: np.ndarray, other: np.ndarray) -> Change:
             "they did; compare forms of one protein"
         )
     xyz, other = xyz - xyz.mean(0), other - other.mean(0)
-    move = (Rotation.align_vectors(xyz, other)[0].apply(other) - xyz).ravel()
+    move = (other @ best_rotation(other.T @ xyz) - xyz).ravel()
     rmsd = float(norm(move) / np.sqrt(len(xyz)))
     if rmsd < SMALLEST_CHANGE:
         raise FlexError("the two structures have the same shape; give another conformation")

@@ -59,16 +59,12 @@ class Covariance:
         with_frame = self._solve(forces)
         of_frame = np.tensordot(forces, with_frame, ((0, 1), (0, 1)))
         fitted = unfitted + np.sum((rigid @ of_frame - 2 * with_frame) * rigid, (1, 2))
-        if not self._exact:
-            fitted += self._within_patches()
         return np.maximum(fitted, 0)
 
-    def _solve(self, forces: np.ndarray) -> np.ndarray:
-        on_blocks = self._to_blocks @ forces.reshape(-1, forces.shape[2])
-        return (self._basis @ self._factors.solve(on_blocks)).reshape(forces.shape)
-
-    def _within_patches(self) -> np.ndarray:
+    def missed_variances(self) -> np.ndarray:
         """What rigid blocks miss: each chain's own fluctuation, with all around it held still."""
+        if self._exact:
+            return np.zeros(len(self._block))
         xyz, stiffness = self._network.xyz, self._stiffness
         variances, numbers = np.empty(len(xyz)), block_numbers(stiffness)
         for nodes in group_rows(compact_blocks(xyz, self._network.chain, PATCH)):
@@ -77,6 +73,10 @@ class Covariance:
             blocks = Factors(patch, xyz[nodes], TETHER).inverse_blocks()
             variances[nodes] = np.trace(blocks, axis1=1, axis2=2)
         return variances
+
+    def _solve(self, forces: np.ndarray) -> np.ndarray:
+        on_blocks = self._to_blocks @ forces.reshape(-1, forces.shape[2])
+        return (self._basis @ self._factors.solve(on_blocks)).reshape(forces.shape)
 
 
 def fluctuations(network: Network) -> np.ndarray:
@@ -88,7 +88,8 @@ def fluctuations(network: Network) -> np.ndarray:
     pieces = list(network.pieces(network.fold))
     for done, (nodes, piece) in enumerate(pieces):
         with progress.step(done, len(pieces)):
-            variances[nodes] = Covariance(piece).variances()
+            covariance = Covariance(piece)
+            variances[nodes] = covariance.variances() + covariance.missed_variances()
     return np.sqrt(variances)
 
 

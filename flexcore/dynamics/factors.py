@@ -54,10 +54,11 @@ class Factors:
         """The inverse times `right`; both have shape (rows, cases)."""
         x = right.astype(float)
         for front in self._fronts:
-            x[front.own] = own = front.inverse @ x[front.own]
-            x[front.later] -= front.coupling.T @ own
+            x[front.own] = own = front.inverse @ x.take(front.own, 0)
+            x[front.later] = x.take(front.later, 0) - front.coupling.T @ own
         for front in reversed(self._fronts):
-            x[front.own] = front.inverse.T @ (x[front.own] - front.coupling @ x[front.later])
+            own = x.take(front.own, 0) - front.coupling @ x.take(front.later, 0)
+            x[front.own] = front.inverse.T @ own
         return x
 
     def inverse_blocks(self) -> np.ndarray:
@@ -85,10 +86,11 @@ class Factors:
         separator, sides = self._dissect(points)
         children = [self._eliminate(side) for side in sides]
         progress.report(self._eliminated.mean())
-        rows = self._graph[separator].tocoo()
-        wanted = ~self._eliminated[rows.col]
+        rows = self._graph[separator]
+        row = np.repeat(np.arange(len(separator)), np.diff(rows.indptr))
+        wanted = ~self._eliminated[rows.indices]
         self._eliminated[separator] = True
-        around = np.unique(np.concatenate([rows.col, *(near for _, near, _ in children)]))
+        around = np.unique(np.concatenate([rows.indices, *(near for _, near, _ in children)]))
         around = around[~self._eliminated[around]]
         members = np.r_[separator, around]
         place = np.empty(len(self._xyz), np.intp)
@@ -97,8 +99,8 @@ class Factors:
         width, own = self._width, len(separator) * self._width
         front = np.zeros((len(members), width, len(members), width))
         blocks = self._blocks[rows.data[wanted] - 1]
-        front[rows.row[wanted], :, place[rows.col[wanted]]] = blocks
-        front = front.reshape(len(members) * width, -1)
+        front[row[wanted], :, place[rows.indices[wanted]]] = blocks
+        front = front.reshape(len(members) * width, len(members) * width)
         links = []
         for number, near, update in children:
             at = self._rows_of(place[near])

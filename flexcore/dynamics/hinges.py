@@ -8,7 +8,7 @@ import numpy as np
 
 from ..structure import Structure
 from .modes import MoleculeModes
-from .rigid import along_longest_axis, rigid_basis, sum_by_group
+from .rigid import along_longest_axis, rigid_basis
 
 MODES_USED = 10
 MOST_DOMAINS = 8
@@ -66,27 +66,31 @@ class _Bodies:
 
     def __init__(self, xyz: np.ndarray, fields: np.ndarray) -> None:
         motions = rigid_basis(xyz, np.ones(len(xyz)))
-        self._xyz, self._ones = xyz, np.ones(len(xyz))
-        # Each residue's terms of the normal equations.
-        self._gram = motions.transpose(0, 2, 1) @ motions
-        self._moments = motions.transpose(0, 2, 1) @ fields
+        self._xyz = xyz
+        # Each residue's terms of the normal equations, flat so that sums are matrix products.
+        self._gram = (motions.transpose(0, 2, 1) @ motions).reshape(len(xyz), -1)
+        self._moments = (motions.transpose(0, 2, 1) @ fields).reshape(len(xyz), -1)
 
-    def _fitted(self, domain: np.ndarray) -> np.ndarray:
-        """Each domain's best rigid motion, shape (domains, 6, modes)."""
-        gram = sum_by_group(domain, self._ones, self._gram) + 1e-12 * np.eye(6)
-        return np.linalg.solve(gram, sum_by_group(domain, self._ones, self._moments))
+    def _fitted(self, domain: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each domain's best rigid motion, and its moments; both (domains, 6, modes)."""
+        members = (np.arange(domain.max() + 1)[:, None] == domain).astype(float)
+        gram = (members @ self._gram).reshape(-1, 6, 6) + 1e-12 * np.eye(6)
+        moments = (members @ self._moments).reshape(len(gram), 6, -1)
+        return np.linalg.solve(gram, moments), moments
 
     def explained(self, domain: np.ndarray) -> float:
         """The squared displacement that moving the domains as rigid bodies accounts for."""
-        return float(np.sum(self._fitted(domain) * sum_by_group(domain, self._ones, self._moments)))
+        return float(np.vdot(*self._fitted(domain)))
 
     def refined(self, domain: np.ndarray) -> np.ndarray:
         """Residues move to the domain whose motion is most like theirs, as in k-means."""
         for _ in range(_ROUNDS):
-            fitted = self._fitted(domain)
-            squares = np.tensordot(self._gram, fitted @ fitted.transpose(0, 2, 1), ((1, 2), (1, 2)))
-            products = np.tensordot(self._moments, fitted, ((1, 2), (1, 2)))
-            before, domain = domain, np.argmin(squares - 2 * products, 1)
+            fitted = self._fitted(domain)[0]
+            squares = (fitted @ fitted.transpose(0, 2, 1)).reshape(len(fitted), -1)
+            misfit = self._gram @ squares.T - self._moments @ (
+                2 * fitted.reshape(len(fitted), -1).T
+            )
+            before, domain = domain, misfit.argmin(1)
             if np.array_equal(before, domain):
                 break
         return domain

@@ -46,7 +46,8 @@ def modes_by_molecule(network: Network, count: int) -> list[MoleculeModes]:
             f"and the largest piece has {sizes.max():.0f}; select more, or use predict_rmsf"
         )
     large = sizes >= min(SMALL_MOLECULE, sizes.max())
-    network = network._replace(weight=network.weight * large[network.molecule])
+    # Squared weights act as masses, so that a loose end does not make a slow mode by itself.
+    network = network._replace(weight=network.weight**2 * large[network.molecule])
     pieces, found = list(network.pieces(network.molecule)), []
     for done, (nodes, piece) in enumerate(pieces):
         with progress.step(done, len(pieces)):
@@ -73,7 +74,6 @@ def slowest_of_all(
 
 
 def _modes_of_molecule(nodes: np.ndarray, network: Network, count: int) -> MoleculeModes:
-    """Weights act as masses, so that the tip of a loop does not make a slow mode by itself."""
     covariance, counted = Covariance(network), network.weight > 0
     root = np.sqrt(network.weight[counted])[:, None, None]
     size = 3 * len(root)

@@ -10,18 +10,21 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
+from ..errors import FlexError
 from ..structure import Structure
 from ..structure.groups import group_rows
 from ..structure.vectors import norm
 from .floppy import components, find_floppy
 
 GNM_CUTOFF, ANM_CUTOFF = 10.0, 15.0  # Å; ProDy's defaults
-CUTOFF = 13.0
+CUTOFF = 12.0
+PACKING_REACH = 13.0
 TOUCHING = 7.5  # Å between nodes; pieces that come no closer are separate molecules
 CA_STEP = 3.8
 # How much stiffer a spring is between residues 1, 2, 3 and 4 apart in the chain.
 CHAIN_STIFFNESS = {1: 30.0, 2: 100.0, 3: 10.0, 4: 4.0}
 FULL_WEIGHT_PACKING = 3.0
+MOST_NODES = 400_000  # which need about 6 GiB
 
 
 class Network(NamedTuple):
@@ -33,7 +36,7 @@ class Network(NamedTuple):
     pairs : int array, shape (springs, 2)
     stiffness : float array, shape (springs,), in arbitrary units
     weight : per node, how much its motion counts; a node of weight 0 just follows the others
-    chain : per node, its chain; all beads share one
+    chain : per node, its chain; for a bead, that of the nearest residue
     molecule : per node, the piece that it holds together with
     fold : the same, but with molecules cut in the middle of each floppy linker
     floppy : per node, whether it is in a long loose tail, loop or linker
@@ -77,11 +80,11 @@ def build_network(structure: Structure, plddt: np.ndarray | None = None) -> Netw
     no weight, so they neither set the frame in which motion is measured nor have modes of their
     own. `plddt`, a predicted model's confidence in each residue, helps to find the floppy ones.
     """
-    beads = _beads(structure)
+    beads, nearest = _beads(structure)
     xyz, residues = np.r_[structure.ca, beads], len(structure)
     pairs, length = _pairs_within(xyz, CUTOFF)
     stiffness = (CA_STEP / np.maximum(length, CA_STEP)) ** 4
-    closeness = (1 - (length / CUTOFF) ** 2) ** 2
+    closeness = (1 - (length / PACKING_REACH) ** 2) ** 2
     for steps, factor in CHAIN_STIFFNESS.items():
         ahead = np.r_[structure.offset(steps), np.full(len(beads), -1)]
         along = (ahead[pairs[:, 0]] == pairs[:, 1]) | (ahead[pairs[:, 1]] == pairs[:, 0])
@@ -96,7 +99,7 @@ def build_network(structure: Structure, plddt: np.ndarray | None = None) -> Netw
     weight = np.clip(packing / FULL_WEIGHT_PACKING, 0.1, 1)
     weight[floppy] = 0
     weight[residues:] = 0
-    chain = np.r_[structure.chain, np.full(len(beads), structure.chain.max() + 1)]
+    chain = np.r_[structure.chain, structure.chain[nearest]]
     molecule = components(len(xyz), contacts)
     fold = _folds(contacts, floppy, weight) if floppy.any() else molecule
     return Network(xyz, pairs, stiffness, weight, chain, molecule, fold, floppy)
@@ -122,21 +125,29 @@ def _uniform_network(structure: Structure, cutoff: float) -> Network:
 
 
 def _pairs_within(xyz: np.ndarray, cutoff: float) -> tuple[np.ndarray, np.ndarray]:
+    if len(xyz) > MOST_NODES:
+        raise FlexError(
+            f"{len(xyz):,} residues is past the elastic network's limit of {MOST_NODES:,}; "
+            "work on a part, with context="
+        )
     pairs = cKDTree(xyz).query_pairs(cutoff, output_type="ndarray")
     return pairs, norm(xyz.take(pairs[:, 0], 0) - xyz.take(pairs[:, 1], 0))
 
 
-def _beads(structure: Structure) -> np.ndarray:
-    """Atoms that stand for ligands and nucleic acids, about as far apart as C-alphas are."""
+def _beads(structure: Structure) -> tuple[np.ndarray, np.ndarray]:
+    """Atoms that stand for ligands and nucleic acids, and the residue nearest to each.
+
+    They are about as far apart as C-alphas are.
+    """
     xyz = structure.xyz[structure.residue < 0]
-    # Those that touch the protein are chosen first, whatever their order in the file.
-    xyz = xyz[np.argsort(cKDTree(structure.ca).query(xyz)[0])]
+    distance, nearest = cKDTree(structure.ca).query(xyz)
     tree, covered, chosen = cKDTree(xyz), np.zeros(len(xyz), bool), []
-    for atom in range(len(xyz)):
+    # Those that touch the protein are chosen first, whatever their order in the file.
+    for atom in np.argsort(distance).tolist():
         if not covered[atom]:
             chosen.append(atom)
             covered[tree.query_ball_point(xyz[atom], CA_STEP)] = True
-    return xyz[chosen]
+    return xyz[chosen], nearest[chosen]
 
 
 def _folds(contacts: np.ndarray, floppy: np.ndarray, weight: np.ndarray) -> np.ndarray:

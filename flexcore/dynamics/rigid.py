@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.sparse import csc_matrix
 
-from ..structure.groups import group_mean, group_rows
+from ..structure.groups import group_mean, group_rows, group_sum
 
 _FLAT = 1e-9  # a turn about the line that all points lie on moves none of them
 
@@ -28,17 +27,10 @@ def rigid_basis(xyz: np.ndarray, weight: np.ndarray, group: np.ndarray | None = 
     if group is None:
         group = np.zeros(len(xyz), np.intp)
     motions = rigid_motions(xyz - group_mean(group, xyz, weight)[group])
-    gram = sum_by_group(group, weight, motions.transpose(0, 2, 1) @ motions)
-    sizes, axes = np.linalg.eigh(gram)
+    terms = motions.transpose(0, 2, 1) @ motions * weight[:, None, None]
+    sizes, axes = np.linalg.eigh(group_sum(group, terms.reshape(-1, 36)).reshape(-1, 6, 6))
     scale = np.where(sizes > _FLAT * sizes[:, -1:], 1 / np.sqrt(np.abs(sizes) + 1e-300), 0)
     return motions @ (axes * scale[:, None])[group]
-
-
-def sum_by_group(group: np.ndarray, weight: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Weighted sums of `values`, from shape (points, ...) to (groups, ...)."""
-    starts = np.arange(len(group) + 1)
-    members = csc_matrix((weight, group, starts), (group.max() + 1, len(group)))
-    return (members @ values.reshape(len(group), -1)).reshape(-1, *values.shape[1:])
 
 
 def rigid_part(basis: np.ndarray, weight: np.ndarray, fields: np.ndarray) -> np.ndarray:

@@ -38,17 +38,21 @@ class Record(NamedTuple):
         return dict(zip(self.columns, np.array([self.values.get(k, blank) for k in keys]).T))
 
 
-def listed(folder: str) -> dict[str, str]:
+def listed(folder: str, listing: str = "solution.csv") -> dict[str, str]:
     """The split of each id that the project uses from a subfolder."""
-    rows = read_rows(LISTS / "solution.csv")
+    rows = read_rows(LISTS / listing)
     return {row["id"]: row["split"] for row in rows if row["folder"] == folder}
 
 
 def read_records(
-    data: Path, folder: str, columns: Sequence[str], splits: Sequence[str]
+    data: Path,
+    folder: str,
+    columns: Sequence[str],
+    splits: Sequence[str],
+    listing: str = "solution.csv",
 ) -> list[Record]:
     """The listed records of some splits. Those of one structure share their `file`."""
-    place, split = data / "solution" / folder, listed(folder)
+    place, split = data / "solution" / folder, listed(folder, listing)
     rows = [row for row in read_rows(place / "index.csv") if split.get(row["id"]) in splits]
     values: dict[str, dict] = defaultdict(dict)
     wanted = {row["id"] for row in rows}

@@ -12,7 +12,7 @@ from ... import progress
 from ...dynamics.covariance import fluctuations, notes_on
 from ...dynamics.network import build_network
 from ...features.graph import Blocks, Graph
-from ...profiles.confidence import plddt_of
+from ...profiles.confidence import asked_plddt
 from ...structure import Structure
 from ...structure.molecule import Molecule
 from .. import encoder, weights
@@ -28,7 +28,7 @@ _WIDEST_GAP = 24.0  # Å
 def predict(molecule: Molecule, options: Options) -> Estimate:
     """Each C-alpha's RMSF in Å, averaged over states."""
     head, notes = weights.load("rmsf"), []
-    plddt = None if options.plddt is False else plddt_of(molecule)
+    plddt = asked_plddt(molecule, options.plddt)
 
     def one_state(structure: Structure) -> np.ndarray:
         same_residues = structure.ids is molecule.structure.ids

@@ -89,7 +89,7 @@ def test_a_long_tail_leaves_the_slow_modes_to_the_core(modes):
 
 def test_a_selected_tail_has_modes_of_its_own():
     tailed, is_tail = with_long_tail()
-    assert not find_modes(tailed, rows=np.flatnonzero(is_tail)[-20:]).floppy.any()
+    assert not find_modes(tailed, chosen=np.cumsum(is_tail) > 40).floppy.any()
 
 
 @pytest.mark.parametrize("entry", ["P63165", "P09429", "P61244"])
@@ -125,8 +125,11 @@ def test_the_smallest_peptide_has_ten_modes(il2):
 
 def test_a_selection_moves_within_its_surroundings():
     toxin = molecule("1tii")
-    rows = np.flatnonzero(toxin.structure.ids.chain == "D")
-    bound, free = find_modes(toxin, rows=rows), find_modes(of_atoms(residues(toxin, rows)))
+    chain = toxin.structure.ids.chain == "D"
+    bound, free = (
+        find_modes(toxin, chosen=chain),
+        find_modes(of_atoms(residues(toxin, np.flatnonzero(chain)))),
+    )
     assert list(bound.ids.resi) == list(free.ids.resi)
     assert gram(bound.vectors) == pytest.approx(np.eye(10), abs=1e-8)
     assert 0.5 < subspace_overlap(bound.vectors, free.vectors) < 0.95

@@ -3,13 +3,18 @@
 import numpy as np
 import pytest
 from scipy.linalg import eigh, null_space
+from scipy.sparse import bsr_matrix
+from scipy.spatial.distance import cdist
 
+from flexcore import FlexError
 from flexcore.dynamics import covariance
 from flexcore.dynamics.covariance import Covariance, fluctuations, notes_on
+from flexcore.dynamics.factors import Factors
 from flexcore.dynamics.lanczos import largest_eigenpairs
 from flexcore.dynamics.modes import modes_by_molecule
 from flexcore.dynamics.network import build_network
-from tests.motion_inputs import subspace_overlap
+from flexcore.structure.atoms import Atoms
+from tests.motion_inputs import of_atoms, subspace_overlap
 from tests.support import molecule
 
 
@@ -40,12 +45,24 @@ def test_fluctuations_are_those_of_the_pseudo_inverse_after_a_weighted_fit(netwo
 
 
 def test_modes_and_shares_are_those_of_the_mass_weighted_problem(network):
-    values, vectors = eigh(dense_hessian(network), np.diag(np.repeat(network.weight, 3)))
+    values, vectors = eigh(dense_hessian(network), np.diag(np.repeat(network.weight**2, 3)))
     (modes,) = modes_by_molecule(network, 12)
     assert modes.variances == pytest.approx(1 / values[6:18], rel=1e-3)
     assert modes.total == pytest.approx(np.sum(1 / values[6:]), rel=1e-3)
     for count in (1, 12):
         assert subspace_overlap(modes.fields[:count], vectors.T[: 6 + count]) > 0.9999
+
+
+@pytest.mark.parametrize("spread", [1, 15, 300])
+def test_factors_invert_whether_all_few_or_no_points_are_coupled(spread):
+    rng = np.random.default_rng(0)
+    xyz, noise = rng.uniform(0, spread, (100, 3)), rng.normal(size=(300, 300))
+    dense = np.kron(cdist(xyz, xyz) < 4, np.ones((3, 3))) * (noise + noise.T)
+    factors = Factors(bsr_matrix(dense, blocksize=(3, 3)), xyz, shift=60)
+    inverse = np.linalg.inv(dense + 60 * np.eye(300))
+    assert factors.solve(noise[:, :2]) == pytest.approx(inverse @ noise[:, :2])
+    diagonal = np.einsum("iaib->iab", inverse.reshape(100, 3, 100, 3))
+    assert factors.inverse_blocks() == pytest.approx(diagonal)
 
 
 @pytest.mark.parametrize("size", [12, 13, 500])
@@ -66,6 +83,28 @@ def test_rigid_blocks_come_close_to_the_exact_answer(monkeypatch):
     assert 0.85 < np.corrcoef(np.log(exact), np.log(rough))[0, 1] < 0.9999
     assert np.median(rough / exact) == pytest.approx(1, abs=0.2)
     assert subspace_overlap(exact_modes.fields[:3], rough_modes.fields) > 0.9
+    shares = [modes.variances[0] / modes.total for modes in (exact_modes, rough_modes)]
+    assert 0.8 < shares[1] / shares[0] < 1.7
+
+
+def test_scattered_ions_do_not_brace_a_network_of_rigid_blocks(monkeypatch):
+    toxin = molecule("1tii")
+    places = toxin.structure.xyz[toxin.structure.name == "NZ"][::4] + 1.5
+    labels = [("1tii", "", "I", str(number), "CL") for number in range(len(places))]
+    salted = of_atoms(
+        toxin.atoms, Atoms.from_rows(labels, [("CL", "CL", "")] * len(places), places)
+    )
+    monkeypatch.setattr(covariance, "MOST_EXACT", 600)
+    (plain,), (with_ions,) = (
+        modes_by_molecule(build_network(m.structure), 3) for m in (toxin, salted)
+    )
+    assert with_ions.variances == pytest.approx(plain.variances, rel=0.2)
+
+
+def test_a_network_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("flexcore.dynamics.network.MOST_NODES", 100)
+    with pytest.raises(FlexError, match="126 residues is past"):
+        build_network(molecule("il2").structure)
 
 
 def test_a_push_on_the_whole_molecule_deforms_nothing(network):

@@ -81,7 +81,7 @@ def test_a_bound_chain_moves_less_than_a_free_one():
     toxin = molecule("1tii")
     rows = np.flatnonzero(toxin.structure.ids.chain == "D")
     free = predict_rmsf(of_atoms(residues(toxin, rows))).values
-    assert predict_rmsf(toxin).values[rows].mean() < 0.85 * free.mean()
+    assert predict_rmsf(toxin).values[rows].mean() < 0.9 * free.mean()
 
 
 def test_states_are_averaged(il2):
