@@ -18,7 +18,7 @@ from pymol import cmd
 
 from flexcore import __version__
 
-from .commands import appearance, experiment, installing, output, predict  # noqa: F401
+from .commands import appearance, experiment, installing, modes, output, predict  # noqa: F401
 from .commands.registry import COMMANDS
 from .gui import menus
 from .session.hooks import session_of
