@@ -26,7 +26,7 @@ def test_sequence_networks_equal_their_torch_twins(name, depth, inputs):
     embedding = np.random.default_rng(0).normal(size=(size, inputs)).astype("f") if inputs else None
     batch["chain"] = batch["chain"].astype(int)
     if inputs:
-        batch["embedding"] = _with_gap(convolutional.rms_scaled(embedding))
+        batch["embedding"] = _with_gap(embedding)
     twin = SequenceNetwork(96, depth, len(parameters["out.bias"]), 0, embedding=inputs)
     expected = as_torch(twin, parameters)(batch)[:size]
     ours = convolutional.run(parameters, SEQUENCE, embedding)

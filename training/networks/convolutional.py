@@ -61,7 +61,9 @@ class SequenceNetwork(nn.Module):
         one_hot = (letters == torch.arange(len(LETTERS), device=letters.device)).float()
         state = self.letters(one_hot).float() + self.place(batch["place"])
         if self.embedding is not None:
-            state = state + self.dropout(self.embedding(batch["embedding"].float()))
+            # Each of the two ESM-2 layers at unit size.
+            scaled = rms_norm(batch["embedding"].float().unflatten(1, (2, -1))).flatten(1)
+            state = state + self.dropout(self.embedding(scaled))
         for block in self.blocks:
             state = block(state, batch["chain"], batch["packing"])
         hidden = rms_norm(state)
