@@ -10,6 +10,7 @@ MODELS = (
         "network",
         "graph network with the per-atom head, contacts and rotamers",
         network.predict,
+        options=("plddt",),
         per_atom=True,
     ),
     Model(S2_AXIS, "contact", "Ming and Brüschweiler's formula", contact.predict, per_atom=True),

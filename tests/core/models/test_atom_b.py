@@ -7,6 +7,7 @@ import flexcore
 from flexcore.errors import FlexError
 from flexcore.structure.molecule import Molecule
 from tests.support import molecule
+from training.datasets.augment import TAIL, with_tail
 from training.datasets.variants import single, stripped
 
 TOXIN, IL2 = molecule("1tii"), molecule("il2")
@@ -112,3 +113,11 @@ def test_lesser_detail_gives_the_atoms_that_there_are(how):
 def test_sequence_models_have_no_atoms():
     with pytest.raises(FlexError, match="no values for atoms"):
         flexcore.predict_b(IL2, "sequence", atoms=True)
+
+
+def test_a_long_tail_leaves_the_folded_part_its_spread():
+    atoms = with_tail(IL2.atoms, IL2.structure, 120, np.random.default_rng(0), 1)
+    found = flexcore.predict_b(single(atoms), atoms=True)
+    in_tail = np.char.startswith(found.ids.resi.astype(str), TAIL)
+    assert 0.85 < found.values[~in_tail].std() < 1.3
+    assert np.median(found.values[in_tail]) > 2

@@ -6,8 +6,10 @@ from scipy.spatial.distance import cdist
 
 import flexcore
 from flexcore.errors import FlexError
+from flexcore.structure.molecule import Molecule
 from flexcore.structure.side_chains import atom_types, parents, torsions
 from tests.support import molecule
+from training.datasets.augment import TAIL, with_tail
 from training.datasets.variants import only, single, stripped
 
 IL2 = molecule("il2")
@@ -80,6 +82,25 @@ def test_other_spellings_give_the_same_values(model, resn, new_resn, names):
     ours, theirs = predict(IL2, model), predict(respelt(resn, new_resn, names), model)
     assert list(zip(ours.ids.resn, ours.atom)) != list(zip(theirs.ids.resn, theirs.atom))
     assert theirs.values == pytest.approx(ours.values, abs=1e-4)
+
+
+def test_even_alanine_is_mobile_in_a_disordered_tail():
+    found = predict(single(with_tail(IL2.atoms, STRUCTURE, 120, np.random.default_rng(0), 1)))
+    in_tail = np.char.startswith(found.ids.resi.astype(str), TAIL)
+    assert found.values[in_tail & (found.ids.resn == "ALA")].mean() < 0.5
+    # The last few residues of the fold now belong to the tail.
+    assert found.values[~in_tail][:-6] == pytest.approx(predict(IL2).values[:-6], abs=0.1)
+
+
+def test_low_plddt_loosens_methyls_unless_it_is_ignored():
+    unsure = np.append(np.arange(len(STRUCTURE)) < 30, False)[STRUCTURE.owner]
+    model = Molecule(1, IL2.read, np.where(unsure, 35.0, 92.0))
+    used, ignored = (flexcore.predict_s2(model, site="methyl", plddt=p) for p in (True, False))
+    rows = np.isin(used.ids.resi, STRUCTURE.ids.resi[:30])
+    assert np.array_equal(ignored.values, predict(IL2).values)
+    assert np.array_equal(used.values[~rows], ignored.values[~rows])
+    assert (used.values[rows] < 0.6 * ignored.values[rows]).all()
+    assert any("pLDDT" in note for note in used.notes)
 
 
 def test_a_longer_relative_of_alanine_has_no_methyl_at_cb():
