@@ -1,31 +1,25 @@
 import numpy as np
+import pytest
 
 import flexcore
-from training import score
-from training.datasets.xray import read_chains, structure_rows
+from flexcore.profiles.normalisation import normalised
+from training.datasets.xray import labelled_molecule, read_chains, structure_rows
+from training.evaluate.b import scored
 
 
-def test_b_accuracy_and_bands(xray):
-    rows = structure_rows(xray, "test")[::4]
+def test_b_from_structure_and_its_band(xray):
     scores = []
-    for row in rows:
-        source, own = score.labelled_molecule(row)
-        scores.append(
-            score._scored(
-                flexcore.predict_b(source), score.normalised(source.b, source.structure.chain), own
-            )
-        )
-    r, inside, total = np.transpose(scores)
-    assert r.mean() > 0.74
-    assert 0.75 < inside.sum() / total.sum() < 0.85
+    for row in structure_rows(xray, "test")[::4]:
+        source, own = labelled_molecule(row)
+        z = normalised(source.b, source.structure.chain)
+        scores.append(scored(flexcore.predict_b(source), z, own))
+    r, inside = zip(*scores)
+    assert np.mean(r) > 0.74
+    assert 0.75 < np.concatenate(inside).mean() < 0.85
+
+
+@pytest.mark.parametrize(("model", "floor"), [("svr", 0.45), ("sequence", 0.5)])
+def test_b_from_sequence(xray, model, floor):
     chains = read_chains(xray, "test")[::2]
-    for model, floor in (("svr", 0.45), ("sequence", 0.5)):
-        assert (
-            np.mean(
-                [
-                    score.pearson(flexcore.predict_sequence(c.sequence, model).values, c.z)
-                    for c in chains
-                ]
-            )
-            > floor
-        )
+    r = [scored(flexcore.predict_sequence(c.sequence, model), c.z).r for c in chains]
+    assert np.mean(r) > floor
