@@ -21,7 +21,8 @@ from flexcore.features import dssp, surface
 from training.datasets.folder import arguments
 from training.evaluate.peers import gnm
 
-from . import inputs, peers
+from training.evaluate import programs
+from . import inputs
 from .timing import DEMO, command, heading, in_new_python, load, reload, row, run, seconds
 
 COMMANDS = (
@@ -92,7 +93,7 @@ def beside_peers(data: Path, work: Path) -> None:
     path = inputs.plain_pdb(data / "inputs" / "1IHM.pdb.gz", work)
     molecule = flexcore.read_structure(path).molecule()
     structure, radius = molecule.structure, surface.radii(molecule.structure)
-    peers.write_for_mkdssp(structure, work / "dssp.pdb")
+    programs.write_for_mkdssp(structure, work / "dssp.pdb")
     seven = inputs.assembly(path, 7, work)
     large = flexcore.read_structure(seven).molecule().structure
     pairs: dict[str, tuple[float, Callable[[], Any]]] = {
@@ -110,11 +111,11 @@ def beside_peers(data: Path, work: Path) -> None:
         ),
         "DSSPcont, mkdssp": (
             seconds(lambda: dssp.dssp_continuous(structure.moved(molecule.atoms.xyz))),
-            partial(peers.mkdssp, work / "dssp.pdb"),
+            partial(programs.mkdssp, work / "dssp.pdb"),
         ),
         "accessible area, FreeSASA": (
             seconds(partial(surface.protein_areas, structure)),
-            partial(peers.freesasa, structure.xyz, radius),
+            partial(programs.freesasa, structure.xyz, radius),
         ),
     }
     heading("ours, peer", "ours (ms)", "peer (ms)", "times faster")

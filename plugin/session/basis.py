@@ -33,7 +33,7 @@ class Basis(NamedTuple):
     def of(cls, count: int, states: Iterable[Atoms]) -> Basis:
         """From the number of states, and the atoms of some of them."""
         chemistry, shapes = 0, []
-        for atoms in states:
+        for atoms in map(_heavy, states):
             chemistry = chemistry or zlib.crc32(_names(atoms).tobytes(), count)
             shapes.append(_distance_sums(atoms.xyz))
         return cls(chemistry, np.concatenate(shapes))
@@ -43,6 +43,12 @@ class Basis(NamedTuple):
         if self.chemistry != other.chemistry or self.shape.shape != other.shape.shape:
             return False
         return bool((np.abs(self.shape - other.shape) < _TOLERANCE).all())
+
+
+def _heavy(atoms: Atoms) -> Atoms:
+    """No model reads hydrogens."""
+    is_heavy = np.array([element != "H" for _, element, _ in atoms.kinds], bool)[atoms.kind]
+    return atoms if is_heavy.all() else atoms.take(np.flatnonzero(is_heavy))
 
 
 def _names(atoms: Atoms) -> np.ndarray:

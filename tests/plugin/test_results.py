@@ -84,7 +84,7 @@ def test_other_commands_update_too(toxin, tmp_path, capsys, command):
         lambda: (cmd.rotate("x", 77, "toxin"), cmd.translate([300, -200, 100], "toxin")),
         lambda: cmd.translate([5, 0, 0], object="toxin"),
         lambda: (cmd.alter("toxin", "resv += 10"), cmd.set_name("toxin", "renamed")),
-        lambda: cmd.remove("solvent"),
+        lambda: (cmd.remove("solvent"), cmd.h_add("toxin")),
     ],
 )
 def test_moving_or_renumbering_a_whole_object_changes_nothing(toxin, saved, capsys, harmless):

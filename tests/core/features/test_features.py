@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from benchmarks import peers
+from training.evaluate import features
 from flexcore import feature, predict_s2, read_structure
 from flexcore.features import dssp, pockets, surface
 from flexcore.models.s2 import paper as paper_s2
@@ -98,22 +98,16 @@ def test_dsspcont_is_the_weighted_mean_of_dssp():
     assert (weights.max(1) < 0.9).any()
 
 
-def agreement(structure, path):
-    peers.write_for_mkdssp(structure, path)
-    ours = dssp.dssp(structure)
-    return [dssp.STATES[ours[row]] == state for row, state in peers.mkdssp(path).items()]
-
-
-def test_dssp_equals_mkdssp_with_sheets_between_chains(tmp_path):
+def test_dssp_equals_mkdssp_with_sheets_between_chains():
     needs(shutil.which("mkdssp"), "mkdssp")
-    assert np.mean(agreement(TOXIN.structure, tmp_path / "x.pdb")) >= 0.995
+    assert np.mean(features.dssp_agreement(TOXIN.structure)) >= 0.995
 
 
-def test_dssp_equals_mkdssp_on_the_test_split(xray, tmp_path):
+def test_dssp_equals_mkdssp_on_an_eighth_of_the_test_split(xray):
     needs(shutil.which("mkdssp"), "mkdssp")
     paths = sorted((xray / "xray" / "test").iterdir())[::8]
     same = [
-        agreement(read_structure(path).molecule().structure, tmp_path / "x.pdb") for path in paths
+        features.dssp_agreement(read_structure(path).molecule().structure) for path in paths
     ]
     assert np.concatenate(same).mean() >= 0.99
 
@@ -121,13 +115,9 @@ def test_dssp_equals_mkdssp_on_the_test_split(xray, tmp_path):
 @pytest.mark.parametrize("source", [IL2, TOXIN])
 def test_area_equals_freesasa(source):
     pytest.importorskip("freesasa")
-    structure = source.structure
-    theirs = surface.residue_areas(
-        structure, peers.freesasa(structure.xyz, surface.radii(structure))
-    )
-    ours = feature(source, "asa").values
-    assert ours.sum() == pytest.approx(theirs.sum(), rel=0.02)
-    assert np.corrcoef(ours, theirs)[0, 1] >= 0.995
+    error, r = features.area_agreement(source.structure)
+    assert error <= 0.02
+    assert r >= 0.995
 
 
 def test_depth_is_greater_where_buried():
@@ -161,20 +151,7 @@ def test_hollow_box_has_its_volume_and_a_bowl_is_no_pocket():
 
 
 def test_buried_ligands_lie_in_pockets(xray):
-    inside, buried = [], []
-    for path in sorted((xray / "xray" / "test").iterdir()):
-        source = read_structure(path).molecule()
-        structure, radius = source.structure, surface.radii(source.structure)
-        group = np.where(structure.residue < 0, source.atoms.residue[structure.source], -1)
-        ligands = [group == g for g in np.unique(group[group >= 0]) if np.sum(group == g) >= 12]
-        found = pockets.find_pockets(structure) if ligands else []
-        for ligand in ligands:
-            xyz, both = structure.xyz[ligand], ligand | (structure.residue >= 0)
-            bound = surface.atom_areas(structure.xyz[both], radius[both])[ligand[both]]
-            buried.append(bound.sum() < 0.3 * surface.atom_areas(xyz, radius[ligand]).sum())
-            inside.append(np.any([pocket.contains(xyz) for pocket in found], 0).mean() >= 0.5)
-    print(
-        f"{np.mean(inside):.0%} of {len(inside)}; buried {np.mean(inside, where=buried):.0%} of {sum(buried)}"
-    )
+    molecules = (read_structure(path).molecule() for path in (xray / "xray" / "test").iterdir())
+    buried, inside = np.transpose([place for m in molecules for place in features.ligand_places(m)])
     assert sum(buried) > 50
     assert np.mean(inside, where=buried) > 0.9
