@@ -10,7 +10,7 @@ import numpy as np
 
 from flexcore import progress
 
-from ..objects.table import NO_NUMERIC_TYPE, Batch, Columns, Table
+from ..objects.table import DIRECT_RGB, NO_NUMERIC_TYPE, Batch, Columns, Table
 from .ledger import NOTHING, PREFIX, Ledger, Link, Records, bits
 from .store import Session
 from .tracing import Trace, trace
@@ -65,7 +65,7 @@ class Holdings:
         is_mark = np.array([text.startswith(PREFIX) for text in self.table.texts], bool)
         is_marked = is_mark[self.table.text]
         is_rebuilt = ~is_marked & (now.b == 0)  # as the mutagenesis wizard leaves atoms
-        self.was_recoloured = now.color != records.color
+        self.was_recoloured = (now.color != records.color) & ~self._has_earlier_paint()
         for own, present, edited in (
             (records.own_b, now.b, (bits(now.b) != bits(records.b)) & ~is_rebuilt),
             (records.own_color, now.color, self.was_recoloured),
@@ -78,6 +78,14 @@ class Holdings:
             (records.own_text_type, now.text_type, ~is_marked),
         ):
             np.copyto(own, present, where=edited)
+
+    def _has_earlier_paint(self) -> np.ndarray:
+        """Which atoms have the colour of a result that they do not show, as a scene recalls it."""
+        colour, found = self.table.columns.color, np.zeros(len(self.table), bool)
+        if ((colour != self.records.color) & (colour & DIRECT_RGB > 0)).any():
+            for result, rows in self.links.values():
+                found |= (rows >= 0) & (colour == DIRECT_RGB | result.scale.packed(result.profile)[rows])
+        return found
 
     @property
     def has_own_b(self) -> np.ndarray:

@@ -119,6 +119,16 @@ def test_object_coloured_whole_keeps_that_until_colouring_is_asked_for(il2):
     assert set(column(il2, "color")) == {MAGENTA}
 
 
+def test_painting_that_a_scene_recalls_is_not_taken_for_the_users(il2):
+    before = looks()
+    cmd.predict_s2(il2)
+    cmd.scene("painted", "store")
+    cmd.predict_b(il2)
+    cmd.scene("painted", "recall")
+    cmd.flex_restore()
+    assert looks() == before
+
+
 def test_cartoon_changed_after_painting_stays(il2):
     cmd.predict_s2(il2)
     cmd.cartoon("tube", "resi 20-30")
