@@ -19,9 +19,9 @@ import flexcore
 import pymol_flex  # noqa: F401
 from flexcore.features import dssp, surface
 from training.datasets.folder import arguments
+from training.evaluate import programs
 from training.evaluate.peers import gnm
 
-from training.evaluate import programs
 from . import inputs
 from .timing import DEMO, command, heading, in_new_python, load, reload, row, run, seconds
 

@@ -15,7 +15,6 @@ from flexcore.models.model import Model
 from flexcore.profiles.correlation import pearson
 from flexcore.structure.molecule import Molecule
 
-from .datasets import solution
 from .datasets.folder import arguments
 from .datasets.parallel import parallel
 from .datasets.xray import labelled_molecule, structure_rows
@@ -27,7 +26,11 @@ WORST = 10
 def _features_of(path: Path) -> tuple[Any, ...]:
     molecule = read_structure(path).molecule()
     structure = molecule.structure
-    return features.dssp_agreement(structure), features.area_agreement(structure), features.ligand_places(molecule)
+    return (
+        features.dssp_agreement(structure),
+        features.area_agreement(structure),
+        features.ligand_places(molecule),
+    )
 
 
 def check_features(data: Path) -> None:
@@ -57,8 +60,12 @@ def _fault(model: Model, molecule: Molecule) -> str:
 
 def _crystal_structure(row: dict[str, Any]) -> tuple[float, float, list[str]]:
     molecule, own = labelled_molecule(row)
-    defaults = [find_model(word) for word in ("s2", "s2_axis", "rmsf")] + [find_model("b", atoms=True)]
-    faults = [f"{row['pdb']}, {m.quantity.key}: {why}" for m in defaults if (why := _fault(m, molecule))]
+    defaults = [find_model(word) for word in ("s2", "s2_axis", "rmsf")] + [
+        find_model("b", atoms=True)
+    ]
+    faults = [
+        f"{row['pdb']}, {m.quantity.key}: {why}" for m in defaults if (why := _fault(m, molecule))
+    ]
     values = predict(find_model("b"), molecule).values
     return pearson(values[own], molecule.b[own]), molecule.b[own].std(), faults
 
@@ -73,10 +80,11 @@ def check_crystals(data: Path) -> None:
         print(f"{name}: r {r[i]:.2f}, file holds: {coordinates}, SD of B {spread[i]:.1f} Å²")
 
 
-def _predicted_model(named: tuple[str, Molecule]) -> list[str]:
-    name, molecule = named
+def _predicted_model(name: str, molecule: Molecule) -> list[str]:
     offline = [model for model in MODELS if "weights" not in model.options]
-    faults = [f"{name}, {m.quantity.key} {m.name}: {why}" for m in offline if (why := _fault(m, molecule))]
+    faults = [
+        f"{name}, {m.quantity.key} {m.name}: {why}" for m in offline if (why := _fault(m, molecule))
+    ]
     try:
         if not np.isfinite(find_modes(molecule).vectors).all():
             faults.append(f"{name}, modes: not finite")
@@ -87,8 +95,11 @@ def _predicted_model(named: tuple[str, Molecule]) -> list[str]:
 
 def check_alphafold(data: Path) -> None:
     """Every model that needs no download, and the modes, on every AlphaFold model."""
-    faults = list(map(_predicted_model, MODELS_HERE))
-    print(f"{len(faults)} AlphaFold models", *(fault for found in faults for fault in found), sep="\n")
+    files = solution.read_structures(data, "alphafold")
+    faults = [_predicted_model(name, file.molecule()) for name, file in files]
+    print(
+        f"{len(faults)} AlphaFold models", *(fault for found in faults for fault in found), sep="\n"
+    )
 
 
 PARTS = {"features": check_features, "crystals": check_crystals, "alphafold": check_alphafold}

@@ -15,7 +15,7 @@ from ..display import legend as colour_bar
 from ..display.console import say
 from ..display.paint import Painting
 from ..display.palettes import palette_colours, with_range
-from ..display.summary import stretches
+from ..display.summary import counted, described, stretches
 from ..objects.selections import check_name, select_atoms
 from ..session import views
 from ..session.ledger import Link
@@ -68,7 +68,7 @@ def flex_color(
         colour_bar.remove(_self)
     if not quiet:
         low, high = first.scale.low, first.scale.high
-        say(f"flex_color: {first.profile.quantity.label} from {low:g} to {high:g}")
+        say(f"flex_color: {described(first.profile)}, from {low:g} to {high:g}")
     return first.scale.low, first.scale.high
 
 
@@ -166,6 +166,6 @@ def flex_select(
         for profile in profiles:
             mask = profile.flexible(cutoff)
             listing = stretches(profile, mask, np.ones(len(mask)), most=12)
-            source = f"{profile.ids.object[0]} by {profile.quantity.label}"
-            say(f"flex_select: {mask.sum()} {profile.row_name}s of {source}: {listing}")
+            source = f"{profile.ids.object[0]} by {described(profile)}"
+            say(f"flex_select: {counted(mask.sum(), profile)} of {source}: {listing}")
     return count

@@ -64,7 +64,11 @@ def flex_diff(
     }
     publish("flex_diff", list(painted.values()), color, quiet=True)
     if not quiet:
-        print_profile("flex_diff", change)
+        print_profile(
+            "flex_diff",
+            change,
+            f"{second} minus {first}" if first != second else f"{second}, second minus first",
+        )
     return change
 
 

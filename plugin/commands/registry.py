@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import difflib
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial, wraps
 from importlib import import_module
 from typing import Any, TypeVar, cast
@@ -47,9 +48,10 @@ def command(
 
         @wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:
-            given = signature.bind(*args, **kwargs)
-            given.apply_defaults()
             try:
+                _check_names(name, kwargs, converters)
+                given = signature.bind(*args, **kwargs)
+                given.apply_defaults()
                 arguments = {
                     key: converters[key](value, key) for key, value in given.arguments.items()
                 }
@@ -72,6 +74,14 @@ def command(
         return cast(F, run)
 
     return register
+
+
+def _check_names(command: str, given: Iterable[str], known: Collection[str]) -> None:
+    for word in given:
+        if word not in known:
+            close = difflib.get_close_matches(word, known, 1)
+            remedy = f"did you mean {close[0]}?" if close else f"see help {command}"
+            raise FlexError(f"{command} has no argument {word!r}; {remedy}")
 
 
 def choices(what: str, module: str, words: Callable[[Any], Iterable[str]]) -> Completion:

@@ -7,10 +7,25 @@ import numpy as np
 from flexcore.analysis.comparison import Comparison
 from flexcore.analysis.differences import beyond_noise
 from flexcore.analysis.environment import GROUPS, Analysis
+from flexcore.profiles import origins
 from flexcore.profiles.profile import Profile
 from flexcore.structure.groups import runs
 
 from .console import say
+
+
+def described(profile: Profile) -> str:
+    """What values are, and where they are from: "RMSF in Å (predicted, network)"."""
+    quantity, source = profile.quantity, profile.source
+    name = f"{quantity.name} in {quantity.unit}" if quantity.unit else quantity.name
+    if profile.origin == origins.PREDICTED:
+        source = f"predicted, {source}"
+    return f"{name} ({source})"
+
+
+def counted(count: int, profile: Profile) -> str:
+    """A number of a profile's rows: "1 residue", "5 atoms"."""
+    return f"{count} {profile.row_name}{'' if count == 1 else 's'}"
 
 
 def stretches(profile: Profile, mask: np.ndarray, weight: np.ndarray, most: int = 4) -> str:
@@ -25,14 +40,12 @@ def stretches(profile: Profile, mask: np.ndarray, weight: np.ndarray, most: int 
     return ", ".join(words) or "none"
 
 
-def print_profile(command: str, profile: Profile) -> None:
+def print_profile(command: str, profile: Profile, subject: str = "") -> None:
     """What a profile is, where it is most flexible or most changed, and its notes."""
     known, quantity = profile.values[np.isfinite(profile.values)], profile.quantity
     extent = f", {known.min():.2f} to {known.max():.2f}" if len(known) else ""
-    say(
-        f"{command}: {profile.ids.object[0]}, {quantity.label} ({profile.source}), "
-        f"{len(known)} {profile.row_name}s{extent}"
-    )
+    subject = subject or profile.ids.object[0]
+    say(f"{command}: {subject}, {described(profile)}, {counted(len(known), profile)}{extent}")
     rigid, flexible = quantity.ends
     if len(known) and quantity.is_difference:
         changed = beyond_noise(profile)
@@ -40,9 +53,22 @@ def print_profile(command: str, profile: Profile) -> None:
             say(f"  {title}: {stretches(profile, changed & (score > 0), score)}")
     elif len(known) and flexible == "flexible":
         excess = profile.flexibility() - np.nanpercentile(profile.flexibility(), 85)
-        say(f"  most flexible: {stretches(profile, excess >= 0, excess)}")
+        say(
+            f"  most flexible: {stretches(profile, (excess >= 0) & ~_looks_rigid(profile), excess)}"
+        )
     for note in profile.notes:
         say(f"  note: {note}")
+
+
+def _looks_rigid(profile: Profile) -> np.ndarray:
+    """Which rows lie in the most rigid tenth of the quantity's colour range, or beyond it."""
+    quantity = profile.quantity
+    if not quantity.limits:
+        return np.zeros(len(profile), bool)
+    share = np.interp(
+        profile.values, quantity.limits, (0, 1) if quantity.high_is_flexible else (1, 0)
+    )
+    return share < 0.1
 
 
 def scores(comparison: Comparison) -> str:
@@ -54,15 +80,17 @@ def scores(comparison: Comparison) -> str:
 def print_comparison(comparison: Comparison) -> None:
     """The scores, and the largest outliers."""
     first, second = comparison.predicted, comparison.measured
-    against = second.source if comparison.is_alike else f"{second.quantity.label} ({second.source})"
     say(
-        f"flex_compare: {first.ids.object[0]}, {first.quantity.label} ({first.source}) "
-        f"against {against}, {comparison.count} {first.row_name}s: {scores(comparison)}"
+        f"flex_compare: {first.ids.object[0]}, {described(first)} against {described(second)}, "
+        f"{counted(comparison.count, first)}: {scores(comparison)}"
     )
-    outliers = (
-        f"{first.label(i)} ({first.values[i]:.2f} against {second.values[i]:.2f})"
-        for i in comparison.outliers()
-    )
+
+    def both(row: int) -> str:
+        if comparison.is_alike:
+            return f"{first.values[row]:.2f} against {second.values[row]:.2f}"
+        return ", ".join(f"{side.quantity.name} {side.values[row]:.2f}" for side in (first, second))
+
+    outliers = (f"{first.label(row)} ({both(row)})" for row in comparison.outliers())
     say(f"  largest outliers: {', '.join(outliers)}")
 
 

@@ -84,7 +84,9 @@ class Holdings:
         colour, found = self.table.columns.color, np.zeros(len(self.table), bool)
         if ((colour != self.records.color) & (colour & DIRECT_RGB > 0)).any():
             for result, rows in self.links.values():
-                found |= (rows >= 0) & (colour == DIRECT_RGB | result.scale.packed(result.profile)[rows])
+                found |= (rows >= 0) & (
+                    colour == DIRECT_RGB | result.scale.packed(result.profile)[rows]
+                )
         return found
 
     @property

@@ -201,6 +201,7 @@ def test_menus_are_wrapped_once_and_their_commands_run(il2):
     ("call", "message"),
     [
         (lambda: cmd.predict_s2("none"), "no atoms"),
+        (lambda: cmd.predict_s2(colour=0), "did you mean color"),
         (lambda: cmd.predict_s2("missing"), "missing"),
         (lambda: cmd.predict_s2("il2", "svr"), "perceptron"),
         (lambda: cmd.predict_s2("il2", state=4), "no state 4"),

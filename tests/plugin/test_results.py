@@ -159,6 +159,12 @@ def test_loading_does_not_hide_the_prediction_from_the_plot(il2, table):
     assert [p.origin for p in (track.profile, *track.others)] == ["loaded", "ensemble", "predicted"]
 
 
+def test_file_goes_on_the_objects_that_it_is_for_and_says_what_it_replaces(table, toxin, capsys):
+    assert set(cmd.flex_load(table).ids.object) == {"il2"}
+    assert "skipped toxin" in capsys.readouterr().out
+    assert "takes the place of S² (measured)" in cmd.flex_load(table, "il2").notes[-1]
+
+
 def test_joined_rows_keep_their_own_model(il2, table, tmp_path):
     cmd.predict_s2(il2, "contact")
     cmd.flex_load(table, "resi 4-50")

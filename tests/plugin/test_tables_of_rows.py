@@ -38,7 +38,7 @@ def registered(monkeypatch):
 
 def test_made_up_quantity_works_everywhere(il2, tmp_path, capsys):
     predicted = cmd.flex_predict(il2, "grip", quiet=0)
-    assert "grip (pN) (letters)" in capsys.readouterr().out
+    assert "grip in pN (predicted, letters)" in capsys.readouterr().out
     assert ca_values(il2) == pytest.approx(predicted.values)
     red, _, blue = cmd.get_color_tuple(column("resn ALA", "color")[0])
     assert red > blue

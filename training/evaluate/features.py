@@ -30,7 +30,9 @@ def area_agreement(structure: Structure) -> tuple[float, float]:
     """Against FreeSASA: the relative error of the whole area, and r over residues."""
     protein, theirs = structure.residue >= 0, np.zeros(len(structure.xyz))
     theirs[protein] = programs.freesasa(structure.xyz[protein], surface.radii(structure)[protein])
-    areas = [surface.residue_areas(structure, a) for a in (surface.protein_areas(structure), theirs)]
+    areas = [
+        surface.residue_areas(structure, a) for a in (surface.protein_areas(structure), theirs)
+    ]
     return abs(areas[0].sum() / areas[1].sum() - 1), np.corrcoef(areas)[0, 1]
 
 

@@ -7,11 +7,11 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from training.evaluate import features
 from flexcore import feature, predict_s2, read_structure
-from flexcore.features import dssp, pockets, surface
+from flexcore.features import dssp, pockets
 from flexcore.models.s2 import paper as paper_s2
 from tests.support import molecule, needs
+from training.evaluate import features
 
 IL2, TOXIN = molecule("il2"), molecule("1tii")
 KERNELS = {
@@ -106,9 +106,7 @@ def test_dssp_equals_mkdssp_with_sheets_between_chains():
 def test_dssp_equals_mkdssp_on_an_eighth_of_the_test_split(xray):
     needs(shutil.which("mkdssp"), "mkdssp")
     paths = sorted((xray / "xray" / "test").iterdir())[::8]
-    same = [
-        features.dssp_agreement(read_structure(path).molecule().structure) for path in paths
-    ]
+    same = [features.dssp_agreement(read_structure(path).molecule().structure) for path in paths]
     assert np.concatenate(same).mean() >= 0.99
 
 
