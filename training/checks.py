@@ -15,6 +15,7 @@ from flexcore.models.model import Model
 from flexcore.profiles.correlation import pearson
 from flexcore.structure.molecule import Molecule
 
+from .datasets import solution
 from .datasets.folder import arguments
 from .datasets.parallel import parallel
 from .datasets.xray import labelled_molecule, structure_rows

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pymol import CmdException, cmd
 
+import flexcore
 from tests.core.experiment.rates import assert_recovered, protein, separate_files
 from tests.plugin.support import ca_values, column, snapshot
 
@@ -185,7 +186,7 @@ def test_what_is_saved_loads_back(toxin, tmp_path, suffix, paint):
     cmd.do(paint)
     expected, path = ca_values(toxin), tmp_path / f"a; 'b', c.{suffix}"
     cmd.flex_save(path, toxin)
-    assert "0.1.0" in path.read_text()
+    assert flexcore.__version__ in path.read_text()
     cmd.flex_restore()
     assert cmd.flex_load(path, toxin).values == pytest.approx(expected, abs=1e-4)
 
