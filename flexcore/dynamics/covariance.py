@@ -67,10 +67,12 @@ class Covariance:
             return np.zeros(len(self._block))
         xyz, stiffness = self._network.xyz, self._stiffness
         variances, numbers = np.empty(len(xyz)), block_numbers(stiffness)
-        for nodes in group_rows(compact_blocks(xyz, self._network.chain, PATCH)):
+        patches = group_rows(compact_blocks(xyz, self._network.chain, PATCH))
+        for nodes in progress.tracked(patches):
             kept = numbers[nodes][:, nodes]
             patch = bsr_matrix((stiffness.data[kept.data - 1], kept.indices, kept.indptr))
-            blocks = Factors(patch, xyz[nodes], TETHER).inverse_blocks()
+            with progress.listening(lambda fraction: None):
+                blocks = Factors(patch, xyz[nodes], TETHER).inverse_blocks()
             variances[nodes] = np.trace(blocks, axis1=1, axis2=2)
         return variances
 
@@ -88,9 +90,17 @@ def fluctuations(network: Network) -> np.ndarray:
     pieces = list(network.pieces(network.fold))
     for done, (nodes, piece) in enumerate(pieces):
         with progress.step(done, len(pieces)):
-            covariance = Covariance(piece)
-            variances[nodes] = covariance.variances() + covariance.missed_variances()
+            variances[nodes] = _variances(piece)
     return np.sqrt(variances)
+
+
+def _variances(molecule: Network) -> np.ndarray:
+    with progress.step(0, 3):
+        covariance = Covariance(molecule)
+    with progress.step(1, 3):
+        variances = covariance.variances()
+    with progress.step(2, 3):
+        return variances + covariance.missed_variances()
 
 
 def notes_on(network: Network, piece: np.ndarray) -> list[str]:

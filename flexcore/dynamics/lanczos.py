@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .. import progress
 from ..structure.vectors import norm
 
 Operator = Callable[[np.ndarray], np.ndarray]
@@ -28,6 +29,7 @@ def largest_eigenpairs(apply: Operator, size: int, count: int) -> tuple[np.ndarr
     basis, projected = np.empty((0, size)), np.empty((0, 0))
     block = apply(np.random.default_rng(0).normal(size=(size, min(BLOCK, size))))
     while True:
+        progress.report(min(len(basis) / (50 + 4 * count), 1))  # about as many as it takes
         block = block[:, : size - len(basis)]
         for _ in range(2):  # once is not enough where the block has all but vanished
             block = np.linalg.qr(block - basis.T @ (basis @ block))[0]

@@ -74,7 +74,8 @@ def slowest_of_all(
 
 
 def _modes_of_molecule(nodes: np.ndarray, network: Network, count: int) -> MoleculeModes:
-    covariance, counted = Covariance(network), network.weight > 0
+    with progress.step(0, 3):
+        covariance, counted = Covariance(network), network.weight > 0
     root = np.sqrt(network.weight[counted])[:, None, None]
     size = 3 * len(root)
 
@@ -86,8 +87,10 @@ def _modes_of_molecule(nodes: np.ndarray, network: Network, count: int) -> Molec
     def apply(vectors: np.ndarray) -> np.ndarray:
         return (root * displaced(vectors)[counted]).reshape(size, -1)
 
-    variances, vectors = largest_eigenpairs(apply, size, min(count, size - 6))
-    total = float(network.weight @ covariance.variances())
+    with progress.step(1, 3):
+        variances, vectors = largest_eigenpairs(apply, size, min(count, size - 6))
+    with progress.step(2, 3):
+        total = float(network.weight @ covariance.variances())
     fields = _orthonormal(network.xyz, counted, displaced(vectors))
     return MoleculeModes(nodes, counted, fields, variances, total)
 

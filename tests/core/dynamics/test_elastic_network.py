@@ -6,13 +6,14 @@ from scipy.linalg import eigh, null_space
 from scipy.sparse import bsr_matrix
 from scipy.spatial.distance import cdist
 
-from flexcore import FlexError
+from flexcore import FlexError, progress
 from flexcore.dynamics import covariance
 from flexcore.dynamics.covariance import Covariance, fluctuations, notes_on
 from flexcore.dynamics.factors import Factors
 from flexcore.dynamics.lanczos import largest_eigenpairs
 from flexcore.dynamics.modes import modes_by_molecule
 from flexcore.dynamics.network import build_network
+from flexcore.dynamics.rigid import compact_blocks
 from flexcore.structure.atoms import Atoms
 from tests.motion_inputs import of_atoms, subspace_overlap
 from tests.support import molecule
@@ -87,18 +88,25 @@ def test_rigid_blocks_come_close_to_the_exact_answer(monkeypatch):
     assert 0.8 < shares[1] / shares[0] < 1.7
 
 
-def test_scattered_ions_do_not_brace_a_network_of_rigid_blocks(monkeypatch):
+def test_scattered_ions_make_no_rigid_block_that_would_brace_the_whole():
     toxin = molecule("1tii")
     places = toxin.structure.xyz[toxin.structure.name == "NZ"][::4] + 1.5
     labels = [("1tii", "", "I", str(number), "CL") for number in range(len(places))]
     salted = of_atoms(
         toxin.atoms, Atoms.from_rows(labels, [("CL", "CL", "")] * len(places), places)
     )
-    monkeypatch.setattr(covariance, "MOST_EXACT", 600)
-    (plain,), (with_ions,) = (
-        modes_by_molecule(build_network(m.structure), 3) for m in (toxin, salted)
-    )
-    assert with_ions.variances == pytest.approx(plain.variances, rel=0.2)
+    network = build_network(salted.structure)
+    block = compact_blocks(network.xyz, network.chain, 12)
+    for ion in range(len(toxin.structure), len(block)):
+        assert cdist(network.xyz[[ion]], network.xyz[block == block[ion]]).max() < 30
+
+
+def test_progress_only_rises(network):
+    for work in (lambda: fluctuations(network), lambda: modes_by_molecule(network, 10)):
+        seen = []
+        with progress.listening(seen.append):
+            work()
+        assert len(seen) > 5 and np.all(np.diff(seen) >= 0) and seen[-1] <= 1
 
 
 def test_a_network_past_the_limit_is_refused(monkeypatch):
