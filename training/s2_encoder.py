@@ -1,7 +1,7 @@
 """Fine-tune the B network's encoder on solution data. Takes about four minutes on one core.
 
-No measured order parameter is used, nor any relative of a protein that has them. Afterwards run
-`training.s2_head`, which depends on it.
+No measured order parameter is used, nor the shifts of any relative of a protein that has them.
+Afterwards run `training.s2_head`, which depends on it.
 """
 
 from __future__ import annotations

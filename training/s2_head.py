@@ -16,7 +16,7 @@ from flexcore.structure.molecule import Molecule
 
 from .datasets.augment import reduced
 from .datasets.folder import arguments
-from .datasets.s2 import MeasuredSet, cross_validate, read_sets, read_solution_sets, summary
+from .datasets.s2 import MeasuredSet, cross_validate, fitted, read_sets, read_solution_sets, summary
 from .datasets.shifts import DISORDERED_Z, ShiftSet, read_shift_sets
 from .fit.export import save_weights
 from .fit.plddt import fit_plddt
@@ -61,7 +61,7 @@ def fit_and_save(data: Path, deposited: list[MeasuredSet], others: list[Measured
 
 def main() -> None:
     data = arguments(__doc__).parse_args().data
-    others = read_solution_sets(data, "known") + read_solution_sets(data, "new")
+    others = fitted(read_solution_sets(data, "known") + read_solution_sets(data, "new"))
     fit_and_save(data, read_sets(data), others)
 
 

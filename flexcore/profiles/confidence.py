@@ -12,6 +12,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..errors import FlexError
+from ..structure import Structure
 from ..structure.groups import encode, group_rows
 from ..structure.molecule import Molecule
 from .correlation import pearson
@@ -24,7 +25,9 @@ _FEWEST_TO_OVERRULE = 30  # residues
 _PACKING_REACH = 12.0  # Å between C-alphas
 _EXTENDED = 10  # the most C-alphas within that reach in a chain that touches nothing
 _LOWEST_PLDDT, _HIGHEST_PREDICTED_S2 = 0.175, 0.905
-_MOST_SAMPLED = 300  # residues
+_MOST_FROM_SIDE_CHAINS = 0.25
+_FEWEST_FOLDED = 50  # residues; crystals do hold extended peptides
+_SAMPLE = 300  # residues, at most
 
 
 def plddt_of(molecule: Molecule) -> np.ndarray | None:
@@ -32,16 +35,15 @@ def plddt_of(molecule: Molecule) -> np.ndarray | None:
 
     Where predicted and measured parts lie side by side, the measured ones get NaN.
     """
-    column, chain = _Column(molecule), molecule.structure.chain
+    chain = molecule.structure.chain
     plddt = np.full(len(chain), np.nan)
-    for rows in column.objects():
-        scale = column.scale(rows)
-        if not scale or not column.is_confidence(rows, scale):
+    for rows in _objects(molecule.structure):
+        column = _Column(molecule, rows)
+        if not column.is_confidence():
             continue
-        plddt[rows] = scale * column.b[rows]
-        chains = group_rows(chain[rows])
-        for own in (rows[part] for part in chains if _FEWEST_TO_OVERRULE <= len(part) < len(rows)):
-            if column.towards_core(own) + column.away_from_tips(own) < _MEASURED_SHAPE:
+        plddt[rows] = column.scale * column.b
+        for own in (rows[part] for part in group_rows(chain[rows])):
+            if _FEWEST_TO_OVERRULE <= len(own) < len(rows) and _Column(molecule, own).is_like_b():
                 plddt[own] = np.nan
     return plddt if np.isfinite(plddt).any() else None
 
@@ -52,18 +54,22 @@ def asked_plddt(molecule: Molecule, holds_plddt: bool | None) -> np.ndarray | No
         return plddt_of(molecule)
     if not holds_plddt:
         return None
-    column = _Column(molecule)
-    plddt = np.empty(len(column.b))
-    for rows in column.objects():
-        scale, b = column.scale(rows), column.b[rows]
-        if not scale or b.max() == 0:
-            found = molecule.atom_b[column.atoms_of(rows)]
+    plddt = np.empty(len(molecule.structure))
+    for rows in _objects(molecule.structure):
+        column = _Column(molecule, rows)
+        if not column.is_in_range() or column.b.max() == 0:
             raise FlexError(
-                f"the b column runs from {found.min():g} to {found.max():g}, so it cannot be "
-                "pLDDT, which lies above 0 and up to 1 or 100; use plddt=0"
+                f"the b column runs from {column.atom_b.min():g} to {column.atom_b.max():g}, so it "
+                "cannot be pLDDT, which lies above 0 and up to 1 or 100; use plddt=0"
             )
-        plddt[rows] = scale * b
+        plddt[rows] = column.scale * column.b
     return plddt
+
+
+def _objects(structure: Structure) -> list[np.ndarray]:
+    """The residues of each object, since each may come from another source."""
+    first_rows = np.searchsorted(structure.chain, np.arange(structure.chain.max() + 1))
+    return group_rows(encode(structure.ids.object[first_rows])[0][structure.chain])
 
 
 def _resembles_s2(values: np.ndarray) -> bool:
@@ -83,62 +89,62 @@ def _resembles_s2(values: np.ndarray) -> bool:
 
 
 class _Column:
-    """The B column, and the signs that some residues' `rows` of it hold confidence."""
+    """The B column of some residues, and the signs that it holds confidence."""
 
-    def __init__(self, molecule: Molecule) -> None:
-        self.structure, self.atom_b, self.b = molecule.structure, molecule.atom_b, molecule.b
+    def __init__(self, molecule: Molecule, rows: np.ndarray) -> None:
+        self.molecule, self.structure, self.rows = molecule, molecule.structure, rows
+        self.b = molecule.b[rows]
+        self.scale = 100 if self.b.max() <= 1 else 1
 
     @cached_property
-    def _tree(self) -> cKDTree:
-        return cKDTree(self.structure.ca, balanced_tree=False, compact_nodes=False)
-
-    def objects(self) -> list[np.ndarray]:
-        """The residues of each object, since each may come from another source."""
-        chain = self.structure.chain
-        first_rows = np.searchsorted(chain, np.arange(chain.max() + 1))
-        return group_rows(encode(self.structure.ids.object[first_rows])[0][chain])
-
-    def atoms_of(self, rows: np.ndarray) -> np.ndarray:
-        chosen = np.zeros(len(self.b) + 1, bool)  # the last is for atoms outside amino acids
-        chosen[rows] = True
+    def _atoms(self) -> np.ndarray:
+        chosen = np.zeros(len(self.structure) + 1, bool)  # the last is for ligands
+        chosen[self.rows] = True
         return np.flatnonzero(chosen[self.structure.residue])
 
-    def scale(self, rows: np.ndarray) -> float:
-        """What brings the values to 0 to 100; 0 if they cannot be confidence."""
-        values = self.atom_b[self.atoms_of(rows)]
-        if values.min() < 0 or values.max() > 100:
+    @cached_property
+    def atom_b(self) -> np.ndarray:
+        return self.molecule.atom_b[self._atoms]
+
+    @cached_property
+    def _below_ca(self) -> np.ndarray:
+        return self.molecule.b[self.structure.residue[self._atoms]] - self.atom_b
+
+    def is_in_range(self) -> bool:
+        return bool(self.atom_b.min() >= 0 and self.scale * self.atom_b.max() <= 100)
+
+    def is_confidence(self) -> bool:
+        values = self.b * self.scale / 100
+        if np.ptp(values) < 1e-5 or values.max() > 1:
+            return False
+        signs = 1.8 * np.median(values) + 0.5 * values.max() + self._falls_at_ends()
+        # Most crystal structures stop here, before the costly part.
+        if signs + _MOST_FROM_SIDE_CHAINS + 1 < _ENOUGH or not self.is_in_range():
+            return False
+        if self.scale == 100 and not self._below_ca.any() and _resembles_s2(values):
+            return False
+        return signs + self._falls_along_side_chains() + self._rises_inwards() > _ENOUGH
+
+    def is_like_b(self) -> bool:
+        """By its shape alone, since one chain of a predicted complex may be low throughout."""
+        shape = self._falls_at_ends() + self._falls_along_side_chains() + self._rises_inwards()
+        return shape < _MEASURED_SHAPE
+
+    def _falls_at_ends(self) -> float:
+        at_ends = np.minimum(*self.structure.to_ends)[self.rows] < 2
+        if not at_ends.any():
             return 0
-        return 100 if values.max() <= 1 else 1
+        fall = (self.b.mean() - self.b[at_ends].mean()) / (self.b.std() + 1e-9)
+        return 0.25 * min(max(fall, -3), 3)
 
-    def is_confidence(self, rows: np.ndarray, scale: float) -> bool:
-        values = self.b[rows] * scale / 100
-        if np.ptp(values) < 1e-5:
-            return False
-        signs = 1.8 * np.median(values) + 0.5 * values.max() + self.away_from_tips(rows)
-        # Most crystal structures end here, before the costly part.
-        if signs + 1 < _ENOUGH:
-            return False
-        if scale == 100 and self._is_by_residue(rows) and _resembles_s2(values):
-            return False
-        return signs + self.towards_core(rows) > _ENOUGH
+    def _falls_along_side_chains(self) -> float:
+        fall = self._below_ca.mean() / (self.b.std() + 1e-9)
+        return min(max(fall, -_MOST_FROM_SIDE_CHAINS), _MOST_FROM_SIDE_CHAINS)
 
-    def _is_by_residue(self, rows: np.ndarray) -> bool:
-        atoms = self.atoms_of(rows)
-        return bool(np.all(self.atom_b[atoms] == self.b[self.structure.residue[atoms]]))
-
-    def away_from_tips(self, rows: np.ndarray) -> float:
-        """How far values fall at the ends of chains and along side chains; from -1 to 1."""
-        b, atoms = self.b[rows], self.atoms_of(rows)
-        deviation = b.std() + 1e-9
-        at_ends = np.minimum(*self.structure.to_ends)[rows] < 2
-        ends = (b.mean() - b[at_ends].mean()) / deviation if at_ends.any() else 0
-        sides = np.mean(self.b[self.structure.residue[atoms]] - self.atom_b[atoms]) / deviation
-        return float(0.25 * np.clip(ends, -3, 3) + np.clip(sides, -0.25, 0.25))
-
-    def towards_core(self, rows: np.ndarray) -> float:
-        """How values rise with packing, and how much is looser than any crystal; up to 1."""
-        sample = rows[:: len(rows) // _MOST_SAMPLED + 1]
-        points = self.structure.ca[sample]
-        packing = self._tree.query_ball_point(points, _PACKING_REACH, return_length=True)
-        extended = np.mean(packing <= _EXTENDED) if len(rows) >= 50 else 0
+    def _rises_inwards(self) -> float:
+        """How values follow packing, and how much is looser than any crystal; up to 1."""
+        ca, sample = self.structure.ca[self.rows], slice(None, None, len(self.b) // _SAMPLE + 1)
+        tree = cKDTree(ca, balanced_tree=False, compact_nodes=False)
+        packing = tree.query_ball_point(ca[sample], _PACKING_REACH, return_length=True)
+        extended = np.mean(packing <= _EXTENDED) if len(ca) >= _FEWEST_FOLDED else 0
         return min(pearson(self.b[sample], packing) + 0.75 * extended, 1)

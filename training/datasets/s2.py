@@ -26,6 +26,7 @@ T = TypeVar("T")
 SECONDARY_MEAN = 0.86
 _S2_PER_NOE = 0.55  # of their departures from the mean in secondary structure
 _FEWEST_VALUES = 11
+NEVER_FITTED = "ap4aase"  # so that the examples have a protein that no model saw
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,11 @@ def read_solution_sets(data: Path, split: str) -> list[MeasuredSet]:
         for record in read_records(data, folder, kinds, [split]):
             sets += _sets_of(record)
     return sets
+
+
+def fitted(sets: Iterable[MeasuredSet]) -> list[MeasuredSet]:
+    """Those that shipped weights may learn from."""
+    return [s for s in sets if s.group != NEVER_FITTED]
 
 
 def _sets_of(record: Record) -> Iterator[MeasuredSet]:

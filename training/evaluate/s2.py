@@ -17,6 +17,7 @@ from ..datasets.s2 import (
     MeasuredSet,
     by_group,
     cross_validate,
+    fitted,
     metrics,
     read_sets,
     read_solution_sets,
@@ -33,8 +34,8 @@ def report(data: Path, split: str) -> None:
     """Print Markdown tables. Measured sets are held out by group, so `split` is for the rest."""
     deposited = read_sets(data)
     known, new = (read_solution_sets(data, groups) for groups in ("known", "new"))
-    sets = deposited + known + new
-    fitter = HeadFitter(sets, "atoms")
+    sets = fitted(deposited + known + new)
+    fitter = HeadFitter(deposited + known + new, "atoms")
     held_out = cross_validate(sets, fitter.fit)
     _report_deposited(deposited, sets, held_out)
     unseen = fitter.fit(deposited + known)

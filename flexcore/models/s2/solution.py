@@ -12,7 +12,8 @@ from ..encoder import encode_structure
 from ..layers import linear, relu, rms_norm
 from ..weights import Weights
 
-STRIDES = (1, 3, 9)  # give windows of 3, 9 and 27 residues; disorder shows over long stretches
+# Each is three of the last, for windows of 3, 9 and 27 residues: disorder shows in long stretches.
+STRIDES = (1, 3, 9)
 
 
 class Reading(NamedTuple):
@@ -52,10 +53,14 @@ def named_outputs(weights: Weights, outputs: np.ndarray, *names: str) -> np.ndar
 
 def strides(structure: Structure) -> tuple[np.ndarray, np.ndarray]:
     """The rows at each of `STRIDES` before and after a residue; shapes (residues, strides)."""
-    before, after = (
-        np.stack([structure.clamped(sign * stride) for stride in STRIDES], 1) for sign in (-1, 1)
-    )
-    return before, after
+    sides = []
+    for direction in (-1, 1):
+        steps = [structure.clamped(direction)]
+        for _ in STRIDES[1:]:
+            last = steps[-1]
+            steps.append(last[last[last]])
+        sides.append(np.stack(steps, 1))
+    return sides[0], sides[1]
 
 
 def window_means(values: Any, before: Any, after: Any) -> list[Any]:
