@@ -15,6 +15,7 @@ from flexcore.io.nmd import save_nmd
 from ..display import animation, film
 from ..display.console import say
 from ..display.mode_summary import print_modes
+from ..objects.animations import is_animation
 from ..objects.table import objects_in
 from ..session.surroundings import EACH_CHAIN
 from ..session.targets import Target
@@ -93,7 +94,7 @@ def _without_bystanders(selection: str, against: str, _self: Any) -> str:
     """Among several objects, `all` means neither earlier animations nor the second structure."""
     names = objects_in(selection, _self)
     others = objects_in(against, _self) if against.strip() else []
-    kept = [n for n in names if n not in others and not animation.is_animation(n, _self)]
+    kept = [n for n in names if n not in others and not is_animation(n, _self)]
     if len(kept) in (0, len(names)):
         return selection
     return f"({selection}) and ({' or '.join(f'%{name}' for name in kept)})"

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,13 +17,18 @@ from scipy.spatial import cKDTree
 from flexcore.analysis.modes import Modes
 from flexcore.errors import FlexError
 
+from ..objects.animations import TITLE, is_animation
 from ..objects.table import DIRECT_RGB
+from ..session.holdings import commit
+from ..session.ledger import Link
+from ..session.results import next_identity
 from ..session.targets import Target
+from ..session.workspace import Workspace
 from .arrows import arrows
 from .console import say
+from .paint import Painting
 from .windows import main_window
 
-TITLE = "flex mode"  # each state's title starts with this, which tells our objects from the user's
 # Okabe and Ito's colours, which stay apart with colour blindness. Their yellow marks the hinges.
 DOMAIN_COLOURS = (0x0072B2, 0x009E73, 0xCC79A7, 0x56B4E9, 0xE69F00, 0x8C6BB1, 0xA6761D, 0x66C2A5)
 HINGE_COLOUR, LOOSE_COLOUR = 0xF0E442, 0xB3B3B3
@@ -45,12 +51,6 @@ class Draft(NamedTuple):
 
     name: str
     arrows: str
-
-
-def is_animation(name: str, _self: Any) -> bool:
-    """Whether an object was made by flex_modes."""
-    is_molecule = _self.get_type(name) == "object:molecule" and _self.count_states(f"%{name}") > 1
-    return is_molecule and (_self.get_title(name, 1) or "").startswith(TITLE)
 
 
 def check_name(name: str, source: str, _self: Any) -> None:
@@ -77,6 +77,9 @@ def drafted(target: Target, modes: Modes, swing: Swing, name: str) -> Iterator[D
     draft = Draft(_DRAFT, f"{_DRAFT}_arrows" if swing.arrows else "")
     try:
         _copy(target, indices)
+        if target.holdings.held.any():
+            part_with_results = _unpaint if swing.color else _freeze
+            part_with_results(cmd)
         residue = _add_frames(target, modes, swing)
         if swing.color:
             _colour(modes, residue, cmd)
@@ -120,6 +123,25 @@ def _copy(target: Target, indices: np.ndarray) -> None:
         cmd.delete(f"{_DRAFT}_*")
     for setting in ("state", "all_states"):
         cmd.unset(setting, _DRAFT)
+
+
+def _unpaint(_self: Any) -> None:
+    """Take the results that it copied off the draft."""
+    (holdings,), painting = Workspace(_self).read(f"%{_DRAFT}"), Painting(_self)
+    painting.restore(holdings, holdings.held.copy(), original=False)
+    painting.finish()
+
+
+def _freeze(_self: Any) -> None:
+    """Keep the results that the draft copied, and never make them again from its swing."""
+    (holdings,) = Workspace(_self).read(f"%{_DRAFT}")
+    for made in sorted(holdings.links):
+        result, rows = holdings.links.pop(made)
+        frozen = replace(result, recipe=None, basis=None, released=set(), made=next_identity())
+        holdings.links[frozen.made] = Link(frozen, rows)
+        holdings.records.shown[holdings.records.shown == made] = frozen.made
+    holdings.touch(holdings.held.copy())
+    commit([holdings])
 
 
 def _add_frames(target: Target, modes: Modes, swing: Swing) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 
 from flexcore.errors import FlexError
 
+from ..objects.animations import is_animation
 from ..objects.table import Batch, objects_in
 from . import format_1, storage
 from .holdings import Holdings, commit
@@ -132,6 +133,9 @@ def _range(states: States | int, holdings: Holdings) -> States:
 
 def with_protein(targets: Sequence[Target], may_be_none: bool = False) -> list[Target]:
     """The targets with selected protein. The others are named, in an error if there are no more."""
+    # An animation's swing is exaggerated, so it is meant only where nothing else is.
+    real = [t for t in targets if t.table.state_count < 2 or not is_animation(t.name, t.table.cmd)]
+    targets = real if real or may_be_none else targets
     found, skipped = [], []
     for target in targets:
         try:

@@ -85,6 +85,25 @@ def test_an_animation_keeps_a_prediction_and_the_original_b(toxin):
     assert column("toxin and polymer", "b") == column("swing and polymer", "b") == original
 
 
+def test_an_animation_is_not_predicted_from_its_own_swing(il2):
+    original = column(il2, "b")
+    rmsf = cmd.predict_rmsf(il2).values
+    cmd.flex_modes(il2, name="kept", color=0)
+    cmd.flex_modes(il2)
+    shown = snapshot()
+    assert [name for name, _ in cmd.flex_results()] == [il2, "kept"]
+    assert column("il2_mode", "b") == original
+    assert cmd.flex_update() == 0 and snapshot() == shown
+    assert cmd.predict_rmsf().values == pytest.approx(rmsf)
+    assert snapshot("kept or il2_mode") == shown[len(original) :]
+
+
+def test_an_empty_object_is_not_taken_for_an_animation(il2):
+    cmd.create("il2_mode", "none")
+    with pytest.raises(CmdException, match="is taken"):
+        cmd.flex_modes(il2)
+
+
 def test_a_second_structure_is_explained(il2, capsys):
     cmd.flex_modes(il2, 3, amplitude=3)
     cmd.create("bent", "il2_mode", 6, 1)

@@ -91,12 +91,13 @@ def test_rigid_blocks_come_close_to_the_exact_answer(monkeypatch):
 def test_scattered_ions_make_no_rigid_block_that_would_brace_the_whole():
     toxin = molecule("1tii")
     places = toxin.structure.xyz[toxin.structure.name == "NZ"][::4] + 1.5
-    labels = [("1tii", "", "I", str(number), "CL") for number in range(len(places))]
+    labels = [("1tii", "", "I", str(number), "ZN") for number in range(len(places))]
     salted = of_atoms(
-        toxin.atoms, Atoms.from_rows(labels, [("CL", "CL", "")] * len(places), places)
+        toxin.atoms, Atoms.from_rows(labels, [("ZN", "ZN", "")] * len(places), places)
     )
     network = build_network(salted.structure)
     block = compact_blocks(network.xyz, network.chain, 12)
+    assert len(block) > len(toxin.structure) + 3
     for ion in range(len(toxin.structure), len(block)):
         assert cdist(network.xyz[[ion]], network.xyz[block == block[ion]]).max() < 30
 
