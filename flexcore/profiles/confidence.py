@@ -118,12 +118,13 @@ class _Column:
         if np.ptp(values) < 1e-5 or values.max() > 1:
             return False
         signs = 1.8 * np.median(values) + 0.5 * values.max() + self._falls_at_ends()
-        # Most crystal structures stop here, before the costly part.
-        if signs + _MOST_FROM_SIDE_CHAINS + 1 < _ENOUGH or not self.is_in_range():
+        signs += self._falls_along_side_chains()
+        # Most crystal structures stop here, before the costly sign, which adds 1 at most.
+        if signs + 1 < _ENOUGH or not self.is_in_range():
             return False
         if self.scale == 100 and not self._below_ca.any() and _resembles_s2(values):
             return False
-        return signs + self._falls_along_side_chains() + self._rises_inwards() > _ENOUGH
+        return signs + self._rises_inwards() > _ENOUGH
 
     def is_like_b(self) -> bool:
         """By its shape alone, since one chain of a predicted complex may be low throughout."""
