@@ -1,12 +1,12 @@
-# A predicted model, with a long tail and with pLDDT in the b column, which is kept.
-# With your own, load it in place of the stand-in:  load AF-P60568-F1-model_v4.cif, af
-import os
+# HMGB1 from AlphaFold DB: two boxes, a linker and an acidic tail.
+# Download the PDB file at https://alphafold.ebi.ac.uk/entry/P09429 as AF-P09429-F1.pdb.
 import pymol_flex
-cmd.run(os.path.join(os.path.dirname(__script__), "stand_ins.py"))
-stand_in_model af
 
-select confident, af and b > 70
-predict_s2 af
-flex_figure alphafold.png, af, width=12cm, profile=1
+load AF-P09429-F1.pdb, hmgb1
+select confident, hmgb1 and b > 70
+predict_s2 hmgb1
+flex_figure alphafold.png, hmgb1, width=12cm, profile=1
 flex_save alphafold_confident.csv, confident
-flex_restore af
+
+# Put pLDDT back in the b column.
+flex_restore hmgb1

@@ -1,6 +1,7 @@
-# Which loops does the lattice hold still? They come out blue.
+# Which loops of PyrR does the lattice hold still? They come out blue.
 import pymol_flex
 
-load $PYMOL_DATA/demo/1tii.pdb, toxin
-flex_feature toxin, crystal_effect
-flex_figure crystal.png, toxin, width=12cm, profile=1
+fetch 1a3c, pyrr
+hide everything, not polymer
+flex_feature pyrr, crystal_effect
+flex_figure crystal.png, pyrr, width=12cm, profile=1

@@ -1,15 +1,16 @@
-# An NMR ensemble: how far its models differ, and S2 predicted from all of them.
-# With your own, load it in place of the stand-in:  fetch 1d3z, nmr
-import os
+# The engrailed homeodomain by NMR: how far its 25 models differ, and S2 predicted from all of them.
 import pymol_flex
-cmd.run(os.path.join(os.path.dirname(__script__), "stand_ins.py"))
-stand_in_ensemble nmr
 
-flex_ensemble nmr, rmsf
-flex_save ensemble_rmsf.csv, nmr
-flex_ensemble nmr, s2
-flex_save ensemble_s2.csv, nmr
+fetch 2jwt, homeodomain
+flex_ensemble homeodomain, rmsf
+flex_save ensemble_rmsf.csv, homeodomain
+flex_ensemble homeodomain, s2
+flex_save ensemble_s2.csv, homeodomain
 
-predict_s2 nmr
-flex_select mobile, nmr
-flex_figure ensemble.png, nmr, width=12cm, profile=1
+predict_s2 homeodomain
+flex_select mobile, homeodomain
+
+set all_states
+orient homeodomain
+zoom homeodomain, -5
+flex_figure ensemble.png, homeodomain, width=12cm, profile=1, orient=0

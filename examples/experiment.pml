@@ -1,8 +1,7 @@
-# Prediction against experiment. Here the experiment is the B column of a crystal structure.
-# For order parameters, read them first:  flex_load bmr6470_3.str, myprot
+# Predicted against crystallographic B, for a flavodoxin that the model never saw.
 import pymol_flex
 
-load $PYMOL_DATA/demo/1tii.pdb, toxin
-predict_b toxin, crystal=1
-flex_compare toxin and chain A, file=experiment.png, residual=1
-flex_analyze toxin, measured, experiment_analysis.png
+fetch 1rcf, flavodoxin
+predict_b flavodoxin, crystal=1
+flex_compare flavodoxin, file=experiment.png
+flex_analyze flavodoxin, measured, experiment_analysis.png

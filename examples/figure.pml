@@ -1,8 +1,8 @@
-# A figure for a paper: putty, with the profile beneath, and the numbers as a table.
+# A figure for a paper: ribonuclease H as putty, from two sides, over its profile, and its table.
 import pymol_flex
 
-load $PYMOL_DATA/demo/il2.pdb, il2
-predict_b il2
-flex_color il2, putty=1
-flex_figure figure.png, il2, width=12cm, profile=1
-flex_save figure.csv, il2
+fetch 2rn2, rnase_h
+predict_b rnase_h
+flex_color rnase_h, putty=1
+flex_figure figure.png, rnase_h, profile=1, turn=180
+flex_save figure.csv, rnase_h

@@ -1,0 +1,1 @@
+"""Example scripts for PyMOL, and what runs them for the tests and the pictures."""
