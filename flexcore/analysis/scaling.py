@@ -19,6 +19,11 @@ LOWEST_B = 1.0  # Å²
 def in_square_angstroms(profile: Profile, molecule: Molecule) -> Profile:
     """A prediction with each chain's own mean and spread of B, or else with typical ones."""
     mean, deviation, note = _chain_scales(molecule, profile.atom is not None)
+    if profile.atom is not None:  # some atoms may have no row
+        structure = molecule.structure
+        residue = structure.ids.find(profile.by_residue().ids)[profile.residue]
+        first_atom = np.searchsorted(structure.residue[structure.protein_atoms], residue)
+        mean, deviation = mean[first_atom], deviation[first_atom]
     assert B_NORM.limits
     low, high = (max(round(mean.mean() + z * deviation.mean()), 0) for z in B_NORM.limits)
     quantity = B._replace(limits=(low, max(high, low + 1)), cutoff=float(np.mean(mean + deviation)))

@@ -66,6 +66,8 @@ def _stretches(is_barrier: np.ndarray, chain: np.ndarray) -> np.ndarray:
 def _flanked(mask: np.ndarray, counts: np.ndarray, chain: np.ndarray) -> np.ndarray:
     """Whether on both sides the next residue that counts is in the mask, or the chain ends."""
     rows = np.flatnonzero(counts)
+    if not len(rows):
+        return np.ones(len(mask), bool)
     place = np.searchsorted(rows, np.arange(len(mask)))
     before, after = rows[np.maximum(place - 1, 0)], rows[np.minimum(place, len(rows) - 1)]
     return (mask[before] | (chain[before] != chain)) & (mask[after] | (chain[after] != chain))

@@ -115,7 +115,8 @@ def flex_select(
 
         name = the new selection {default: flexible}
         cutoff = S2 at or below it, or B at or above it, is flexible
-            {default: 0.7 for S2, 1 for normalised B}
+            {default: 0.84 for S2 by the default model and 0.7 for other S2, 1 for
+            normalised B, 1.5 for RMSF}
         result = one that flex_results lists, such as "s2 loaded" {default: what is shown}
 
     EXAMPLE

@@ -117,13 +117,22 @@ def _recognised(table: Table, atoms: np.ndarray, ledger: Ledger, unrounded: np.n
     has_b = (rows >= 0) & (painted[0][rows] == painted[1])
     colour = records.color[rows]
     has_colour = (rows >= 0) & (colour == now.color[atoms]) & (colour != records.own_color[rows])
-    in_place = (ledger.name == table.name) & (site[0][rows] == site[1])
-    was_changed = (records.b != records.original_b)[rows]
-    is_ours = (has_b & was_changed & (unrounded | has_colour | in_place)) | (has_colour & in_place)
+    in_place = (ledger.name == table.name) & (rows >= 0) & (site[0][rows] == site[1])
+    was_changed = (painted[0] != original[0])[rows]
+    has_original = (original[0][rows] == original[1]) & (original[1] != 0)
+    is_vouched_for = unrounded | has_colour | has_original
+    if _agree_as_a_whole(now.b[atoms][in_place], has_b[in_place]):
+        is_vouched_for |= in_place
+    is_ours = (has_b & was_changed & is_vouched_for) | (has_colour & in_place)
     # An atom whose value happens to equal its original goes with the rest of its residue.
     residue = table.atoms.residue[atoms]
     is_ours |= has_b & np.isin(residue, residue[is_ours])
     return Trace(atoms[is_ours], ledger, rows[is_ours])
+
+
+def _agree_as_a_whole(b: np.ndarray, is_painted_value: np.ndarray) -> bool:
+    """Rounded values tell only together: a file whose b is all 0 shares that with many features."""
+    return len(np.unique(b[is_painted_value])) > 1 and is_painted_value.mean() > 0.9
 
 
 def _having_painted(session: Session, b: np.ndarray) -> list[Ledger]:

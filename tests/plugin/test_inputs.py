@@ -193,3 +193,19 @@ def test_size_limit(il2, monkeypatch):
     monkeypatch.setattr("flexcore.structure.atoms.MAX_ATOMS", 1000)
     with pytest.raises(CmdException, match="past the limit of 1,000"):
         cmd.predict_s2(il2)
+
+
+@pytest.mark.parametrize("sequence", ["A" * 40, "G" * 50, "A" * 35 + "W"])
+def test_chains_of_alanine_or_glycine_work_with_the_default_models(sequence):
+    cmd.fab(sequence, "plain", ss=1)
+    for command in (cmd.predict_s2, cmd.predict_b, cmd.predict_rmsf):
+        assert np.isfinite(command("plain").values).all()
+    assert (cmd.predict_b("plain", atoms=1, scale=1).values > 1).all()
+
+
+def test_atoms_get_their_own_chains_scale_beside_a_part_without_side_chains(toxin):
+    cmd.alter("chain D", "resn = 'UNK'")
+    cmd.alter("chain E", "b += 200")
+    profile = cmd.predict_b(toxin, atoms=1, scale=1)
+    is_raised = profile.ids.chain == "E"
+    assert profile.values[is_raised].min() > 150 > profile.values[~is_raised].max()

@@ -19,6 +19,7 @@ PAINTS = {
     "uncoloured": lambda name: cmd.predict_b(name, color=0),
     "classes": lambda name: cmd.flex_feature(name, "ss3"),
     "uncoloured classes": lambda name: cmd.flex_feature(name, "ss3", color=0),
+    "nearly all 0": lambda name: cmd.flex_feature(name, "tail_1", color=0),
     "two parts": lambda name: (cmd.predict_s2(name), cmd.predict_b(f"{name} and resi 20-40")),
 }
 MAGENTA = cmd.get_color_index("magenta")
@@ -86,14 +87,15 @@ def test_twins_with_one_prediction_keep_their_own_originals(il2):
 
 
 @pytest.mark.parametrize("paint", PAINTS)
-def test_fresh_object_of_the_same_name_is_not_taken_for_the_painted_one(il2, paint):
+@pytest.mark.parametrize("b", [55.5, 0, 1])
+def test_fresh_object_of_the_same_name_is_not_taken_for_the_painted_one(il2, paint, b):
     cmd.create("spare", il2)
-    cmd.alter("spare", "b = 55.5")
+    cmd.alter("spare", f"b = {b}")
     PAINTS[paint](il2)
     cmd.delete(il2)
     cmd.set_name("spare", il2)
     assert cmd.flex_restore() == 0
-    assert set(column(il2)) == {55.5}
+    assert set(column(il2)) == {b}
 
 
 def test_colours_set_after_painting_stay(il2):
