@@ -52,6 +52,18 @@ def as_z_scores(profile: Profile) -> Profile:
     quantity = QUANTITIES.get(profile.quantity.normalised, Z_SCORE)
     if profile.quantity.key == quantity.key:
         return profile
+    return profile.derived(_z_scores(profile), quantity)
+
+
+def _z_scores(profile: Profile) -> np.ndarray:
     known, values = np.isfinite(profile.values), profile.flexibility().copy()
     values[known] = normalised(values[known], profile.ids.chain_numbers()[known])
-    return profile.derived(values, quantity)
+    return values
+
+
+def of_residues(profile: Profile) -> Profile:
+    """`Profile.by_residue`; z-scores among all atoms become z-scores among the residues."""
+    residues, quantity = profile.by_residue(), profile.quantity
+    if profile.atom is None or quantity.key != quantity.normalised:
+        return residues
+    return residues.derived(_z_scores(residues), quantity)

@@ -12,7 +12,7 @@ from flexcore.analysis.prediction import predict
 from flexcore.errors import FlexError
 from flexcore.models import find_model
 from flexcore.plots.environment import analysis_figure
-from flexcore.profiles.normalisation import as_z_scores
+from flexcore.profiles.normalisation import as_z_scores, of_residues
 from flexcore.profiles.quantities import B_NORM
 
 from ..display.charts import present
@@ -51,4 +51,4 @@ def _normalised_b(workspace: Workspace, target: Target, wanted: str) -> tuple[np
             say(f"flex_analyze: {error}; predicted B is analysed")
     if profile is None:
         profile = predict(find_model(B_NORM.key), molecule)
-    return as_z_scores(profile.on(molecule.structure.ids)).values, PREDICTED
+    return as_z_scores(of_residues(profile).on(molecule.structure.ids)).values, PREDICTED

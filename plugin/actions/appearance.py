@@ -165,7 +165,7 @@ def flex_select(
     if not quiet:
         for profile in profiles:
             mask = profile.flexible(cutoff)
-            listing = stretches(profile, mask, np.ones(len(mask)), most=12)
+            listing = stretches(profile, mask, np.ones(len(mask)), most=12, is_complete=True)
             source = f"{profile.ids.object[0]} by {described(profile)}"
             say(f"flex_select: {counted(mask.sum(), profile)} of {source}: {listing}")
     return count

@@ -15,6 +15,7 @@ from flexcore.errors import FlexError
 from flexcore.models import find_model, predictable
 from flexcore.plots.profiles import comparison_figure
 from flexcore.profiles import origins
+from flexcore.profiles.normalisation import of_residues
 from flexcore.profiles.profile import Profile
 
 from ..display.charts import present, secondary_of
@@ -75,7 +76,7 @@ def compared(
     if own.atom is not None and reference.origin == origins.B_COLUMN and own.quantity.normalised:
         reference = b_column.b_column(source.molecule, atoms=True)
     if own.atom is None or reference.atom is None:
-        own, reference = own.on(target.molecule.structure.ids), reference.by_residue()
+        own, reference = target.on_structure(of_residues(own)), of_residues(reference)
     if source is not target:
         reference = _relabelled(reference, source, own)
     return compare(own, reference.on(own.ids, own.atom), target.has_chosen(own))

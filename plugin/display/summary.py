@@ -28,8 +28,13 @@ def counted(count: int, profile: Profile) -> str:
     return f"{count} {profile.row_name}{'' if count == 1 else 's'}"
 
 
-def stretches(profile: Profile, mask: np.ndarray, weight: np.ndarray, most: int = 4) -> str:
-    """The weightiest stretches of marked rows, with their mean values. Atoms stand alone."""
+def stretches(
+    profile: Profile, mask: np.ndarray, weight: np.ndarray, most: int = 4, is_complete: bool = False
+) -> str:
+    """The weightiest stretches of marked rows, with their mean values. Atoms stand alone.
+
+    With `is_complete`, those past the `most` that are named are counted.
+    """
     total = np.r_[0, np.cumsum(np.where(mask, weight, 0))]
     found = runs(mask, profile.segment if profile.atom is None else np.arange(len(profile)))
     found.sort(key=lambda run: total[run[0]] - total[run[1] + 1])
@@ -37,7 +42,10 @@ def stretches(profile: Profile, mask: np.ndarray, weight: np.ndarray, most: int 
     for first, last in found[:most]:
         end = f"-{ids.resn[last]}{ids.resi[last]}" if last > first else ""
         words.append(f"{profile.label(first)}{end} ({profile.values[first : last + 1].mean():.2f})")
-    return ", ".join(words) or "none"
+    listing = ", ".join(words) or "none"
+    return (
+        f"{listing} and {len(found) - most} more" if is_complete and len(found) > most else listing
+    )
 
 
 def print_profile(command: str, profile: Profile, subject: str = "") -> None:

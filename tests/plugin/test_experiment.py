@@ -102,3 +102,8 @@ def test_diff_of_a_chain_and_its_complex(toxin, il2):
     assert change.values.max() > 0.05
     with pytest.raises(CmdException, match="do not align"):
         cmd.flex_diff(il2, "alone")
+
+
+def test_b_of_every_atom_is_analysed_on_the_scale_of_residues(toxin):
+    cmd.predict_b(toxin, atoms=1)
+    assert cmd.flex_analyze(toxin).means["all"] == pytest.approx(0, abs=1e-6)
