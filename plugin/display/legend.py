@@ -17,13 +17,13 @@ NAME, RAMP = "flex_legend", "flex_legend_bar"
 # A ramp cannot hold words. The only text that PyMOL fixes to the screen is an atom's label.
 _TITLE_SETTINGS = {
     "label_relative_mode": 1,
-    "label_screen_point": (0, -0.69, 1),  # just above the ramp, and in front
+    "label_screen_point": (0, -0.69, -0.999),  # just above the ramp, and in front
     "label_position": (0, 0, 0),
-    "label_font_id": 5,
-    "label_size": 16,
+    "label_font_id": 7,
+    "label_size": 17,
     "label_color": "front",
-    "label_bg_color": "back",
-    "label_bg_transparency": 0.2,
+    "label_outline_color": "back",
+    "label_bg_color": "default",  # none, as it would cast a shadow on the ramp
     "label_connector": 0,
     "nonbonded_size": 0,
     "nb_spheres_size": 0,

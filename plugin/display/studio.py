@@ -70,7 +70,9 @@ def copy_session(_self: Any, scene: Any) -> None:
     session = _session(_self)
     session.pop("wizard", None)
     scene.set_session(session)
-    scene.viewport(*_self.get_viewport())  # labels and lines are sized by it
+    for margin in ("internal_gui", "internal_feedback", "seq_view", "movie_panel"):
+        scene.set(margin, 0)
+    scene._pymol.reshape(*_self.get_viewport(), 1)  # labels and lines are sized by the viewport
     scene.set_view(_self.get_view())
     _set_up({"bg_rgb": "white", "bg_gradient": 0, "bg_image_filename": ""}, _self, scene)
     if _is_white("label_color", _self) and not _is_white("bg_rgb", _self):
