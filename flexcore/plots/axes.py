@@ -56,7 +56,7 @@ def fit_values(axes: Any, quantity: Quantity, values: np.ndarray, wanted: Range)
     elif least >= quantity.bounds[0]:
         low = max(low, quantity.bounds[0])
     axes.set(ylim=wanted.over(low, high), ylabel=fill(plain(quantity.label), 16))
-    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
+    axes.locator_params(axis="y", nbins=6, steps=[1, 2, 5, 10])
 
 
 def draw_secondary(axes: Any, x: np.ndarray, secondary: np.ndarray, segment: np.ndarray) -> None:

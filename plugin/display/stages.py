@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+from pymol import CmdException
 
 from flexcore.analysis.differences import pair_residues
 from flexcore.errors import FlexError
@@ -82,7 +83,9 @@ class Portraits:
         for view in others:
             if _are_related(first, view):
                 mobile, fixed = (f"%{v.target.name} and name CA" for v in (view, first))
-                self._scene.align(mobile, fixed, mobile_state=-1, target_state=-1)
+                own, firsts = (v.target.table.state_in_view for v in (view, first))
+                with suppress(CmdException):  # too few pairs are left: it stays as it lies
+                    self._scene.align(mobile, fixed, mobile_state=own, target_state=firsts)
 
     def _drawn_points(self, view: View) -> np.ndarray:
         name = view.target.name

@@ -54,6 +54,7 @@ def _session(_self: Any, names: str = "", partial: bool = False) -> dict[str, An
 
 
 def _set_up(settings: Mapping[str, Any], _self: Any, scene: Any) -> None:
+    scene.feedback("disable", "all", "everything")
     threads = _self.get_setting_int("max_threads")
     for setting, value in {**_TRACING, **settings, "max_threads": threads}.items():
         scene.set(setting, value)

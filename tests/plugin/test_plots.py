@@ -90,3 +90,20 @@ def test_text_stays_editable_and_global_settings_stay(il2, tmp_path):
     assert b"/Type3" not in (tmp_path / "plot.pdf").read_bytes()
     assert b"/FontFile2" in (tmp_path / "plot.pdf").read_bytes()
     assert before == {key: matplotlib.rcParams[key] for key in before}
+
+
+def test_results_of_one_object_share_an_axis_of_all_its_residues(il2, plotted):
+    methyls = cmd.predict_s2(il2, site="methyl")
+    atoms = cmd.predict_b(il2, atoms=1)
+    upper, lower = plotted(result="all")
+    assert upper.get_xlim() == lower.get_xlim()
+    assert (upper.get_xlabel(), lower.get_xlabel()) == ("", "residue")
+    assert line(upper, "predicted (network)") == pytest.approx(methyls.values)
+    assert line(lower, "each atom") == pytest.approx(atoms.values)
+
+
+def test_a_change_is_drawn_once(il2, plotted):
+    cmd.create("cut", "il2 and not resi 40-44")
+    cmd.flex_diff(il2, "cut")
+    (axes,) = plotted()
+    assert axes.get_xlabel() == "residue"
