@@ -85,8 +85,10 @@ def label_residues(axes: Any, x: np.ndarray, residues: Profile) -> None:
     round_steps = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
     step = next(step for step in round_steps if step >= min(apart, longest / 4))
     is_round = numbers % step == 0
+    is_sparse = len(x) < sum(np.ptp(x[rows]) for rows in chains) / 2  # as with methyl groups
+    candidates = range(len(x)) if is_sparse or is_round.sum() < 2 else np.flatnonzero(is_round)
     ticks: list[int] = []
-    for row in np.flatnonzero(is_round).tolist() if is_round.sum() > 1 else range(len(x)):
+    for row in candidates:
         if not ticks or abs(x[row] - x[ticks[-1]]) >= 0.6 * apart:
             ticks.append(row)
     axes.set_xticks(x[ticks], [plain(resi) for resi in residues.ids.resi[ticks]])

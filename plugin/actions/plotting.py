@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from flexcore.errors import FlexError, require
@@ -136,9 +137,12 @@ def _painted(workspace: Workspace, selection: str) -> dict[str, views.View]:
 
 
 def _plotted(workspace: Workspace, selection: str, result: str) -> list[views.View]:
-    """A view of one quantity for each row of a plot."""
+    """A view of one quantity for each row of a plot, with those of an object together."""
     chosen = _each_result(workspace, selection, result, plotted=True)
-    return _not_repeated(charts.by_quantity([view for part in chosen for view in part]))
+    by_object: dict[str, list[views.View]] = {}
+    for view in chain.from_iterable(chosen):
+        by_object.setdefault(view.target.name, []).append(view)
+    return _not_repeated(charts.by_quantity(list(chain.from_iterable(by_object.values()))))
 
 
 def _each_result(

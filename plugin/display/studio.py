@@ -75,6 +75,7 @@ def copy_session(_self: Any, scene: Any) -> None:
         scene.set(margin, 0)
     scene._pymol.reshape(*_self.get_viewport(), 1)  # labels and lines are sized by the viewport
     scene.set_view(_self.get_view())
+    scene.set("grid_mode", _self.get("grid_mode"))  # only setting it lays the grid out
     _set_up({"bg_rgb": "white", "bg_gradient": 0, "bg_image_filename": ""}, _self, scene)
     if _is_white("label_color", _self) and not _is_white("bg_rgb", _self):
         scene.set("label_color", "black")

@@ -113,6 +113,14 @@ def test_the_users_scene_is_what_the_viewer_shows(il2, tmp_path):
     assert np.median(picture[is_green, 1] - picture[is_green, 2]) > 0.15
 
 
+def test_the_users_grid_is_kept(il2, tmp_path):
+    cmd.create("twin", il2)
+    cmd.set("grid_mode", 1)
+    cmd.viewport(400, 300)
+    left, right = np.split(pixels(tmp_path, width=160, orient=0)[:120, :, 3], 2, 1)
+    assert np.abs(left - right).mean() < 0.02 < left.mean()
+
+
 def test_panels_are_lettered_and_each_quantity_has_its_bar(il2, tmp_path):
     cmd.create("twin", il2)
     cmd.predict_s2(il2)
