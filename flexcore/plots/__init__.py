@@ -52,6 +52,8 @@ def short(name: str) -> str:
 
 def made_by(profile: Profile) -> str:
     """Where values come from, in words for a paper's reader: "predicted (network)"."""
+    if profile.origin == origins.B_COLUMN:
+        return "B column"
     if profile.origin == origins.PREDICTED:
         return f"predicted ({profile.source})"
     return (

@@ -90,7 +90,7 @@ def label_residues(axes: Any, x: np.ndarray, residues: Profile) -> None:
     ticks: list[int] = []
     for row in candidates:
         if not ticks or abs(x[row] - x[ticks[-1]]) >= 0.6 * apart:
-            ticks.append(row)
+            ticks.append(int(row))
     axes.set_xticks(x[ticks], [plain(resi) for resi in residues.ids.resi[ticks]])
     axes.set_xlabel("residue")
     if 1 < len(chains) <= _MOST_CHAIN_LABELS:
@@ -114,7 +114,7 @@ def finish(axes: Any) -> None:
     axes.legend(
         loc="lower left",
         bbox_to_anchor=(0, 1),
-        ncol=6 if axes.figure.get_figwidth() > 5.5 else 3,
+        ncol=6 if inches_across(axes) > 5 else 3,
         fontsize=7,
         frameon=False,
         borderaxespad=0,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from string import ascii_lowercase, ascii_uppercase
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ LETTERS = {"A": ascii_uppercase, "a": ascii_lowercase, "0": ""}
 _TITLE, _BAR, _PROFILE = 0.25, 0.6, 1.9  # inches of height
 _BAR_THICKNESS, _BAR_LABELS, _LONGEST_BAR, _END_WORDS = 0.11, 0.36, 2.6, 1.6
 _AXIS_LEFT, _AXIS_RIGHT, _AXIS_BELOW, _AXIS_ABOVE = 0.8, 0.15, 0.42, 0.35
-_TITLE_POINTS, _LETTER_ROOM = 9, 0.22
-_LETTER_WIDTH = 0.58 / 72  # inches for each point of a font's size
+_TITLE_POINTS, _WRAPPED_POINTS, _LETTER_ROOM = 9, 7, 0.18
+_LETTER_WIDTH = 0.55 / 72  # inches for each point of a font's size
 
 
 class Panel(NamedTuple):
@@ -146,10 +147,18 @@ def _draw_picture(figure: Any, box: _Box, picture: np.ndarray, title: str) -> No
     axes.imshow(picture, interpolation="none")
     axes.set_axis_off()
     if title:
-        fitting = (box.width - 2 * _LETTER_ROOM) / (_LETTER_WIDTH * len(title))
-        x, y = box.left + box.width / 2, figure.get_figheight() - box.top + 0.06
-        style = {"ha": "center", "fontsize": np.clip(fitting, 5, _TITLE_POINTS)}
-        figure.text(x, y, plain(title), transform=figure.dpi_scale_trans, **style)
+        x, y = box.left + box.width / 2, figure.get_figheight() - box.top + _TITLE / 2
+        text, points = _fitted(title, box.width - 2 * _LETTER_ROOM)
+        style = {"ha": "center", "va": "center", "fontsize": points, "linespacing": 1}
+        figure.text(x, y, plain(text), transform=figure.dpi_scale_trans, **style)
+
+
+def _fitted(title: str, inches: float) -> tuple[str, float]:
+    """A title and its size in points: on one line, or smaller on two."""
+    if len(title) * _LETTER_WIDTH * _TITLE_POINTS <= inches:
+        return title, _TITLE_POINTS
+    letters = max(int(inches / (_LETTER_WIDTH * _WRAPPED_POINTS)), 6)
+    return fill(title, letters, max_lines=2, placeholder="…"), _WRAPPED_POINTS
 
 
 def _draw_letter(figure: Any, left: float, top: float, letters: Iterator[str]) -> None:

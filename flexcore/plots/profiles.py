@@ -18,7 +18,7 @@ WIDTH, ROW_HEIGHT, _SHARING_HEIGHT = 7, 2.4, 1.4  # inches
 MOST_ROWS, TALLEST = 8, 13.6  # rows, and their inches together
 _COLOURS = {
     origins.LOADED: MEASURED,
-    origins.B_COLUMN: "#555555",
+    origins.B_COLUMN: MEASURED,
     origins.ENSEMBLE: "#1b8a8f",
     origins.LOADED_PREDICTION: "#b04a8f",
 }
@@ -118,7 +118,8 @@ def _draw_values(axes: Any, x: np.ndarray, profile: Profile, colour: str, label:
         return
     if profile.atom is not None:
         style = {"ms": 3, "mew": 0, "alpha": 0.4, "rasterized": len(x) > _MOST_MARKS}
-        axes.plot(x, profile.values, ".", color=colour, label="each atom", **style)
+        dots = "" if axes.lines else "each atom"  # once is enough
+        axes.plot(x, profile.values, ".", color=colour, label=dots, **style)
         first_atoms = np.unique(profile.residue, return_index=True)[1]
         x, profile, label = x[first_atoms], profile.by_residue(), f"{label}, Cα"
     _draw_line(axes, x, profile, colour, label)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+from flexcore import progress
 from flexcore.errors import FlexError, require
 from flexcore.plots import check_format, save_figure
 from flexcore.plots.axes import Range
@@ -72,17 +73,18 @@ def flex_figure(
     request.check()
     require("matplotlib", "flex_figure")
     workspace = Workspace(_self)
-    if orient:
-        subjects = _portraits(workspace, selection, result)
-    else:
-        selection = _in_view(workspace, selection, result)
-        subjects = _scenes(workspace, selection, result)
-    pictured = [view for subject in subjects for view in subject]
-    bars = charts.bars(pictured, _ranges(pictured, minimum, maximum))
-    rows: list[Any] | None = []
-    if profile:
-        plotted = _plotted(workspace, selection, result)
-        rows = charts.rows(plotted, overlay, _ranges(plotted, plot_minimum, plot_maximum))
+    with progress.step(0, 10):  # tracing takes most of the time
+        if orient:
+            subjects = _portraits(workspace, selection, result)
+        else:
+            selection = _in_view(workspace, selection, result)
+            subjects = _scenes(workspace, selection, result)
+        pictured = [view for subject in subjects for view in subject]
+        bars = charts.bars(pictured, _ranges(pictured, minimum, maximum))
+        rows: list[Any] | None = []
+        if profile:
+            plotted = _plotted(workspace, selection, result)
+            rows = charts.rows(plotted, overlay, _ranges(plotted, plot_minimum, plot_maximum))
     if rows is None:
         raise FlexError(
             f"a figure holds at most {MOST_ROWS} profiles; select fewer, or use flex_plot"

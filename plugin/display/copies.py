@@ -88,7 +88,8 @@ def _write(new: Columns, link: Link, view: View, is_portrait: bool) -> None:
     holdings, (result, rows) = view.target.holdings, link
     atoms, is_shown = rows >= 0, holdings.records.shown == result.made
     values = np.append(result.profile.values, np.nan)[rows]
-    np.copyto(new.b, values, "same_kind", np.isfinite(values))
+    rigid = result.scale.low if result.profile.quantity.high_is_flexible else result.scale.high
+    new.b[atoms] = np.nan_to_num(values[atoms], nan=rigid)  # so putty is thin without data
     is_painted = (holdings.is_coloured & is_shown & atoms).any()
     coloured = atoms & holdings.is_coloured if is_painted else atoms
     new.color[coloured] = colours_of(result)[rows[coloured]]

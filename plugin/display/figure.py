@@ -115,9 +115,12 @@ def _titles(subjects: Sequence[Subject], are_portraits: bool) -> list[str]:
     """What tells the subjects apart: their objects, their results, or both."""
     firsts = [views[0] for views in subjects]
     objects = [view.target.name if are_portraits else "" for view in firsts]
-    results = [f"{view.quantity.name}, {made_by(view.result.profile)}" for view in firsts]
-    differing = [words for words in (objects, results) if len(set(words)) > 1]
-    return [": ".join(words[place] for words in differing) for place in range(len(subjects))]
+    sources = [made_by(view.result.profile) for view in firsts]
+    quantities = [view.quantity.name for view in firsts]
+    if len(set(zip(objects, sources))) == len(subjects):
+        quantities = []  # their bars name them
+    differing = [words for words in (objects, quantities, sources) if len(set(words)) > 1]
+    return [", ".join(words[place] for words in differing) for place in range(len(subjects))]
 
 
 def _size(plate: Plate, aspect: float, request: Request) -> tuple[float, float]:

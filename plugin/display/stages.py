@@ -64,7 +64,6 @@ class Portraits:
         self._copies = {name: Copy(target, scene) for name, target in targets.items()}
         self._states = {name: _show_states(target, scene) for name, target in targets.items()}
         suit_detail(scene)
-        scene.set("stick_radius", 0.16)
         self._line_up()
         self._points = [self._drawn_points(view) for view in self._views]
         first = self._views[0].target.name

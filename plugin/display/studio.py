@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
+from pymol.setting import get_name_list
 
 from flexcore import progress
 from flexcore.errors import require
@@ -32,7 +33,9 @@ _LOOK = {
     "cartoon_smooth_loops": 0,
     "cartoon_discrete_colors": 0,
     "cartoon_loop_radius": 0.28,
+    "stick_radius": 0.16,
 }
+_SHAPES = ("cartoon_", "stick_", "sphere_", "surface_", "transparency", "label_size")
 _MOST_IN_DETAIL = 100_000  # atoms; with more, a residue is a pixel or two
 _COARSE = {
     "cartoon_sampling": 2,
@@ -63,7 +66,13 @@ def _set_up(settings: Mapping[str, Any], _self: Any, scene: Any) -> None:
 def copy_objects(names: Sequence[str], _self: Any, scene: Any) -> None:
     """Put copies of objects into the second PyMOL, `scene`, and light it."""
     scene.set_session(_session(_self, " ".join(names), partial=True), partial=1)
-    _set_up(_LOOK, _self, scene)
+    _set_up({**_LOOK, **_users_shapes(_self, scene)}, _self, scene)
+
+
+def _users_shapes(_self: Any, scene: Any) -> dict[str, str]:
+    """The global settings of representations that the user has changed, but for colours."""
+    names = (name for name in get_name_list() if name.startswith(_SHAPES) and "color" not in name)
+    return {name: _self.get(name) for name in names if _self.get(name) != scene.get(name)}
 
 
 def copy_session(_self: Any, scene: Any) -> None:
@@ -75,7 +84,6 @@ def copy_session(_self: Any, scene: Any) -> None:
         scene.set(margin, 0)
     scene._pymol.reshape(*_self.get_viewport(), 1)  # labels and lines are sized by the viewport
     scene.set_view(_self.get_view())
-    scene.set("grid_mode", _self.get("grid_mode"))  # only setting it lays the grid out
     _set_up({"bg_rgb": "white", "bg_gradient": 0, "bg_image_filename": ""}, _self, scene)
     if _is_white("label_color", _self) and not _is_white("bg_rgb", _self):
         scene.set("label_color", "black")
@@ -102,8 +110,11 @@ def ray_trace(pixels: tuple[int, int], scene: Any) -> np.ndarray:
     It is traced on another thread, so that this one can report progress and be cancelled.
     """
     with ThreadPoolExecutor(1) as tracer:
-        png, done = tracer.submit(scene.png, None, *pixels, ray=1), 0.0
         try:
+            built = tracer.submit(scene.refresh)  # which has a count of progress of its own
+            while not wait([built], _POLL).done:
+                progress.report(0)
+            png, done = tracer.submit(scene.png, None, *pixels, ray=1), 0.0
             while not wait([png], _POLL).done:
                 done = max(done, min(scene.get_progress(), 1))
                 progress.report(done)

@@ -121,6 +121,25 @@ def test_the_users_grid_is_kept(il2, tmp_path):
     assert np.abs(left - right).mean() < 0.02 < left.mean()
 
 
+def test_global_sizes_of_representations_are_kept(il2, tmp_path):
+    cmd.show("spheres")
+    whole = pixels(tmp_path)[:-40, :, 3].sum()
+    cmd.set("sphere_scale", 0.1)
+    assert pixels(tmp_path)[:-40, :, 3].sum() < 0.8 * whole
+
+
+def test_putty_is_thin_where_there_is_no_data(il2, tmp_path):
+    numbers = column("il2 and name CA", "resi")
+    areas = []
+    for known in (numbers, numbers[:30]):
+        (tmp_path / "noe.csv").write_text("residue,NOE\n" + "".join(f"{n},0.9\n" for n in known))
+        cmd.alter(il2, "b = 0.1")
+        cmd.flex_load(tmp_path / "noe.csv", il2)
+        cmd.flex_color(putty=1)
+        areas.append(pixels(tmp_path)[:-40, :, 3].sum())
+    assert areas[1] == pytest.approx(areas[0], rel=0.02)
+
+
 def test_panels_are_lettered_and_each_quantity_has_its_bar(il2, tmp_path):
     cmd.create("twin", il2)
     cmd.predict_s2(il2)
