@@ -26,6 +26,8 @@ FEWEST_SKIPS = 3  # a list that skips so many residues is measured, and skips pr
 
 
 class Placement(NamedTuple):
+    """Where records fall on a structure, and what to tell the user about it."""
+
     rows: np.ndarray  # each record's row in the structure, or -1
     note: str = ""
 

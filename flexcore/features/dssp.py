@@ -40,6 +40,7 @@ class HydrogenBonds(NamedTuple):
     energy: np.ndarray
 
     def between(self, donor: np.ndarray, acceptor: np.ndarray) -> np.ndarray:
+        """The energy of the bond from each donor to its acceptor, or 0 where there is none."""
         found = self.energy.take(donor, 0) * (self.acceptor.take(donor, 0) == acceptor[:, None])
         return found[:, 0] + found[:, 1]
 

@@ -39,6 +39,7 @@ class Sources(NamedTuple):
     atom: np.ndarray
 
     def joined(self, copies: Mates) -> Sources:
+        """These atoms, and their copies in a crystal."""
         return Sources(np.r_[self.xyz, copies.xyz], np.r_[self.atom, copies.atom])
 
 

@@ -30,12 +30,15 @@ _GOLDEN_STEPS = 1.22074408460576 ** -np.arange(1.0, 4)  # fill a cube evenly (Ro
 
 
 class Pocket(NamedTuple):
+    """A pocket or a cavity."""
+
     has_mouth: bool  # False for a cavity
     volume: float  # Å³ outside the atoms' van der Waals spheres
     lining: np.ndarray  # rows of residues, or from `voids`, of spheres
     corners: np.ndarray  # of its tetrahedra, shape (n, 4, 3)
 
     def contains(self, points: np.ndarray) -> np.ndarray:
+        """Which points lie in it."""
         edges = self.corners[:, 1:] - self.corners[:, :1]
         weights = (points - self.corners[:, :1]) @ np.linalg.inv(edges)
         return ((weights >= 0).all(2) & (weights.sum(2) <= 1)).any(0)

@@ -58,10 +58,12 @@ def protein_areas(structure: Structure) -> np.ndarray:
 
 
 def residue_areas(structure: Structure, areas: np.ndarray) -> np.ndarray:
+    """The atoms' `areas`, summed for each residue."""
     return np.bincount(structure.residue + 1, areas)[1:]
 
 
 def relative_areas(structure: Structure, areas: np.ndarray) -> np.ndarray:
+    """Each residue's area, as a share of its area in an extended chain."""
     return residue_areas(structure, areas) / EXTENDED_AREA[structure.letter]
 
 

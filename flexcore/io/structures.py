@@ -70,9 +70,11 @@ class StructureFile:
         return slice(*self._bounds[model : model + 2])
 
     def b(self, model: int = 0) -> np.ndarray:
+        """The file's B of each atom of a model."""
         return np.array(self.flat.b_iso[self.rows(model)], float)
 
     def atoms(self, model: int = 0) -> Atoms:
+        """The atoms of a model, named as PyMOL names them."""
         flat, rows = self.flat, self.rows(model)
         chains = list(self.parsed[model])
         is_pdb = self.parsed.input_format == _gemmi().CoorFormat.Pdb

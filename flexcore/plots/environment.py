@@ -14,6 +14,7 @@ from . import NEUTRAL, PREDICTED, new_figure, plain, tidy
 def draw_distributions(
     axes: Any, analysis: Analysis, names: Sequence[str], labels: dict[str, str] | None = None
 ) -> None:
+    """One curve of normalised B for each named class of residues."""
     for name in names:
         counts = analysis.histograms[NAMES.index(name)]
         axes.plot(
@@ -31,6 +32,7 @@ def draw_distributions(
 def draw_depth(
     axes: Any, analysis: Analysis, label: str, colour: str = PREDICTED, bars: bool = True
 ) -> None:
+    """Mean normalised B against depth, with its regression line."""
     depth, mean, deviation = analysis.by_depth()
     slope, intercept, _ = analysis.depth_regression()
     label = f"{plain(label)}: {slope:.3f} per Å"

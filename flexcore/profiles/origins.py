@@ -7,9 +7,6 @@ ENSEMBLE = "ensemble"  # measured over states
 B_COLUMN = "b column"
 COMPUTED = "computed"  # a feature of the structure, or a difference of two results
 
-ALL = (PREDICTED, LOADED, LOADED_PREDICTION, ENSEMBLE, B_COLUMN, COMPUTED)
-FROM_FILE = (LOADED, LOADED_PREDICTION)
-
 # Format 1 kept no origin, only these names in place of a model's.
 _OF_FORMAT_1 = {"measured": LOADED, "ensemble": ENSEMBLE, "b column": B_COLUMN}
 _MODELS_OF_FORMAT_1 = ("network", "perceptron", "contact", "sequence", "esm", "svr")

@@ -40,7 +40,8 @@ class Profile:
     ids : each row's residue
     values : in the quantity's unit; NaN without a measurement, or without the atoms for one
     models : the name of what made each row
-    origins : where each row comes from; one of `origins.ALL`
+    origins : where each row comes from: predicted, loaded, loaded prediction, ensemble, b column
+        or computed
     observable : False where no experiment could give the value, as S² of proline
     segment : equal for the rows of one unbroken stretch of chain
     uncertainty : half-width of the 80 % band, or a measurement's stated error

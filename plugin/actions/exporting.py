@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from flexcore.io.saving import save_table
 from flexcore.profiles.profile import join
 
 from ..display.console import say
+from ..display.summary import counted, described
 from ..session import views
 from ..session.workspace import Workspace
 from .choosing import current
@@ -28,7 +31,7 @@ def flex_results(selection: str, quiet: bool, _self: Any) -> list[tuple[str, str
 
 def _described(workspace: Workspace, view: views.View) -> str:
     holdings, profile = view.target.holdings, view.profile
-    words = [f"{profile.quantity.label} ({profile.source})", f"{len(profile)} {profile.row_name}s"]
+    words = [described(profile), counted(int(np.isfinite(profile.values).sum()), profile)]
     if any(
         (holdings.records.shown[link.rows >= 0] == link.result.made).any() for link in view.links
     ):
@@ -42,5 +45,5 @@ def flex_save(file: str, selection: str, quiet: bool, result: str, _self: Any) -
     profile = join([view.profile for view in current(Workspace(_self), selection, result)])
     save_table(file, profile)
     if not quiet:
-        say(f"flex_save: wrote {profile.quantity.label} ({profile.source}) to {file}")
+        say(f"flex_save: wrote {described(profile)} to {file}")
     return file

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import inspect
 from collections.abc import Callable, Collection, Iterable
+from contextlib import nullcontext
 from functools import partial, wraps
 from importlib import import_module
 from typing import Any, TypeVar, cast
@@ -13,7 +14,7 @@ from pymol import CmdException, cmd
 
 from flexcore.errors import FlexError, require
 
-from ..display.waiting import showing_progress
+from ..display.waiting import others_waiting, showing_progress
 from .arguments import CONVERTERS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -41,9 +42,8 @@ def command(
             if needs_core:
                 require("scipy", "pymol-flex", "numpy scipy")
             work = getattr(import_module(f"..{action}", __package__), name)
-            if arguments.get("quiet", True):
-                return work(**arguments)
-            with showing_progress(name):
+            is_quiet = arguments.get("quiet", True)
+            with others_waiting(), nullcontext() if is_quiet else showing_progress(name):
                 return work(**arguments)
 
         @wraps(function)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from pymol import cmd
+
 from flexcore import progress
 from flexcore.errors import FlexError, require
 
@@ -15,6 +17,16 @@ from .console import say
 from .windows import main_window
 
 PATIENCE = 2.0  # seconds before progress shows, and between printed lines
+
+
+@contextmanager
+def others_waiting() -> Iterator[None]:
+    """Hold back lines that other threads send, which PyMOL would run at our next call to it."""
+    with ExitStack() as stack:
+        if cmd.is_gui_thread() and cmd.lock_api_allow_flush:
+            cmd.block_flush()
+            stack.callback(cmd.unblock_flush)
+        yield
 
 
 @contextmanager

@@ -35,6 +35,7 @@ class Job(threading.Thread):
         return time.monotonic() - self._started_at > 0.25
 
     def run(self) -> None:
+        """Do the work, and keep its result or its error."""
         try:
             with progress.listening(self._report):
                 self.result = self.work()

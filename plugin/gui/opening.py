@@ -13,6 +13,7 @@ from ..setup.consent import run_or_offer
 
 
 def flex_panel(_self: Any) -> Any:
+    """Open the panel, on the window's thread."""
     if not main_window():
         raise FlexError("the panel needs PyMOL's Qt window; start PyMOL without -c")
     with suppress(FlexError):  # the panel works without its plot, and says what that needs

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 
 from pymol import cmd
@@ -17,6 +18,9 @@ seen = []
 
 
 def endless(molecule, options):
+    sender = threading.Thread(target=cmd.do, args=["pseudoatom sent, b=9"])
+    sender.start()
+    sender.join()
     for step in range(3000):
         time.sleep(0.02)
         progress.report(step / 300)
@@ -24,7 +28,7 @@ def endless(molecule, options):
         if dialog and dialog.value() > 45 and not seen:
             button = dialog.findChild(QtWidgets.QPushButton)
             at = button.mapToGlobal(button.rect().center())
-            seen.append("late" in cmd.get_names("all"))
+            seen.append(cmd.get_names("all"))
             QtWidgets.QApplication.primaryScreen().grabWindow(0).save("waiting.png")
             subprocess.run(["xdotool", "mousemove", str(at.x()), str(at.y()), "click", "1"])
     raise AssertionError("never cancelled")
@@ -33,7 +37,7 @@ def endless(molecule, options):
 def finish():
     is_unchanged = not cmd.count_atoms("b < 1 and not hydro")
     is_closed = not QtWidgets.QApplication.activeModalWidget()
-    if seen == [False] and is_unchanged and is_closed:
+    if seen == [["il2"]] and cmd.count_atoms("sent or late") == 2 and is_unchanged and is_closed:
         print("CANCELLED IN ORDER", file=sys.__stdout__, flush=True)
     os._exit(0)
 

@@ -10,7 +10,7 @@ from tests.support import RELEASED, rows_of
 FIELDS = "((resi, name), (b, cartoon, reps, text_type))"
 
 
-@pytest.fixture(params=[1])
+@pytest.fixture(params=[1, 2])
 def session(request):
     """Four copies of a peptide.
 
@@ -58,3 +58,15 @@ def test_prediction_is_made_again_after_an_edit(session):
     assert cmd.flex_update("both") == 1
     cmd.flex_color("both", result="predicted")
     assert ca_values("both") == pytest.approx(cmd.predict_s2("changed", "contact").values)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "defattr"])
+@pytest.mark.parametrize(("name", "atoms"), [("format-2", "name CA"), ("format-2-atoms", "all")])
+def test_tables_load_onto_the_rows_that_they_came_from(name, atoms, suffix):
+    cmd.load(str(DEMO / "pept.pdb"), "pep")
+    cmd.remove("not resi 1-4")
+    rows = rows_of(RELEASED / f"{name}.csv")
+    loaded = cmd.flex_load(RELEASED / f"{name}.{suffix}", "pep")
+    assert loaded.quantity.key == rows[0]["quantity"]
+    saved = {(row["resi"], row.get("atom") or "CA"): float(row["value"]) for row in rows}
+    assert dict(column(atoms, "((resi, name), b)")) == pytest.approx(saved, abs=1e-3)

@@ -141,7 +141,7 @@ def test_object_edited_during_the_work_is_left_alone(il2, edit):
         if not done:
             done.append(edit)
             for line in edit.split("; "):
-                cmd.do(line)
+                cmd._parser.parse(line)  # at once, as a call from another thread would
 
     with progress.listening(meddle), pytest.raises(CmdException, match="changed or deleted"):
         cmd.predict_s2(il2)

@@ -51,6 +51,7 @@ class Machine:
         self.intercept = float(parameters["intercept"])
 
     def differences(self, block: np.ndarray) -> np.ndarray:
+        """How far each window is from each support vector, as an index into `kernel`."""
         total = self.tables[0].take(block[:, 0], 0)
         for table, column in zip(self.tables[1:], block.T[1:]):
             total += table.take(column, 0)
