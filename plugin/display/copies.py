@@ -12,16 +12,14 @@ import numpy as np
 from flexcore.plots.bars import Bar
 
 from ..objects.settings import set_putty_settings
-from ..objects.table import CARTOON_BIT, DIRECT_RGB, SPHERES_BIT, Batch, Columns, Table
+from ..objects.table import CARTOON_BIT, DIRECT_RGB, Batch, Columns, Table
 from ..session.ledger import Link
 from ..session.targets import Target
 from ..session.views import View
 from . import putty
-from .paint import colours_of
+from .paint import ATOM_BITS, colours_of, reps_for
 
-_STICKS_BIT = 1  # of an atom's `reps`
 _GREY = DIRECT_RGB | 0xD9D9D9
-_MOST_STICKS = 20_000  # atoms; more would only hide the cartoon
 
 
 class Copy:
@@ -77,7 +75,7 @@ def _without_other_results(view: View) -> Columns:
     holdings = view.target.holdings
     new, records = holdings.table.columns.copy(), holdings.records
     is_other = ~np.isin(records.shown, [link.result.made for link in view.links])
-    new.reps[is_other] &= ~(records.added_reps[is_other] & SPHERES_BIT)
+    new.reps[is_other] &= ~(records.added_reps[is_other] & ATOM_BITS)
     is_left = holdings.is_coloured & ~view.atoms
     new.color[is_left], new.cartoon[is_left] = _GREY, records.own_cartoon[is_left]
     return new
@@ -94,20 +92,14 @@ def _write(new: Columns, link: Link, view: View, is_portrait: bool) -> None:
     coloured = atoms & holdings.is_coloured if is_painted else atoms
     new.color[coloured] = colours_of(result)[rows[coloured]]
     if is_portrait or not is_painted:
-        new.reps[atoms] |= SPHERES_BIT if _is_on_methyls(link) else CARTOON_BIT
+        new.reps[atoms] |= reps_for(link, new.reps)
 
 
 def _draw_for_portrait(new: Columns, view: View) -> None:
-    """A grey cartoon under methyl groups, sticks for atoms' values, and nothing unselected."""
+    """A grey cartoon under methyl groups, and nothing unselected."""
     target = view.target
     if all(map(_is_on_methyls, view.links)):
         protein = target.scope & ~view.atoms
         new.reps[protein] |= CARTOON_BIT
         new.color[protein & ~target.holdings.was_recoloured] = _GREY
-    for link in view.links:
-        atoms = link.rows >= 0
-        is_on_every_atom = link.result.profile.atom is not None and not _is_on_methyls(link)
-        is_seen = (new.reps[atoms] & (_STICKS_BIT | SPHERES_BIT)).any()
-        if is_on_every_atom and not is_seen and atoms.sum() <= _MOST_STICKS:
-            new.reps[atoms] |= _STICKS_BIT
     new.reps[~target.in_selected_residues] = 0

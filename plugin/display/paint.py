@@ -8,12 +8,25 @@ from typing import Any
 import numpy as np
 
 from ..objects import settings
-from ..objects.table import CARTOON_BIT, DIRECT_RGB, SPHERES_BIT, Batch
+from ..objects.table import CARTOON_BIT, DIRECT_RGB, SPHERES_BIT, STICKS_BIT, Batch
 from ..session.holdings import Holdings, commit
 from ..session.ledger import NOTHING, Link
 from ..session.results import Result
 from . import legend, putty
 from .console import say
+
+ATOM_BITS = STICKS_BIT | SPHERES_BIT
+_MOST_STICKS = 20_000  # atoms; more would only hide the cartoon
+
+
+def reps_for(link: Link, reps: np.ndarray) -> int:
+    """What shows a result on atoms that have `reps`: a cartoon, with sticks, or spheres."""
+    profile, atoms = link.result.profile, link.rows >= 0
+    if profile.quantity.site == "methyl":
+        return SPHERES_BIT
+    if profile.atom is None or atoms.sum() > _MOST_STICKS or (reps[atoms] & ATOM_BITS).any():
+        return CARTOON_BIT
+    return CARTOON_BIT | STICKS_BIT
 
 
 def colours_of(result: Result) -> np.ndarray:
@@ -75,16 +88,16 @@ class Painting:
             self.draw(holdings, link, atoms)
 
     def draw(self, holdings: Holdings, link: Link, atoms: np.ndarray) -> None:
-        """Turn on the cartoon, or spheres for values that a cartoon would not show."""
+        """Turn on what shows a result, in place of what was turned on for the last one."""
         atoms, reps, added = (
             atoms & (link.rows >= 0),
             holdings.new.reps,
             holdings.records.added_reps,
         )
-        bit = SPHERES_BIT if link.result.profile.quantity.site == "methyl" else CARTOON_BIT
-        _hide_added(holdings, atoms, SPHERES_BIT)
-        added[atoms] |= bit & ~reps[atoms]
-        reps[atoms] |= bit
+        _hide_added(holdings, atoms, ATOM_BITS)
+        bits = reps_for(link, reps)
+        added[atoms] |= bits & ~reps[atoms]
+        reps[atoms] |= bits
 
     def set_putty(self, holdings: Holdings, atoms: np.ndarray, is_thick: bool) -> None:
         """Draw these atoms as putty, or as the cartoon that they had."""
@@ -167,7 +180,7 @@ def _unpaint(holdings: Holdings, atoms: np.ndarray) -> None:
     new, records = holdings.new, holdings.records
     new.b[atoms], new.color[atoms] = records.own_b[atoms], records.own_color[atoms]
     new.cartoon[atoms] = records.own_cartoon[atoms]
-    _hide_added(holdings, atoms, CARTOON_BIT | SPHERES_BIT)
+    _hide_added(holdings, atoms, CARTOON_BIT | ATOM_BITS)
     records.shown[atoms] = NOTHING
 
 

@@ -21,7 +21,7 @@ from flexcore.structure.atoms import Atoms, check_size
 from flexcore.structure.groups import numbering
 from flexcore.structure.residues import ResidueIds
 
-CARTOON_BIT, SPHERES_BIT = 1 << 5, 1 << 1  # of an atom's `reps`
+STICKS_BIT, SPHERES_BIT, CARTOON_BIT = 1, 1 << 1, 1 << 5  # of an atom's `reps`
 DIRECT_RGB = 0x40000000  # marks a colour index as a plain 0xRRGGBB
 NO_NUMERIC_TYPE = -9999  # which PyMOL reads out as "?"
 LEGEND_TITLE = "_flex_legend_title"  # an object whose one atom only carries a label

@@ -146,3 +146,16 @@ def test_object_edited_during_the_work_is_left_alone(il2, edit):
     with progress.listening(meddle), pytest.raises(CmdException, match="changed or deleted"):
         cmd.predict_s2(il2)
     assert not any(column("all", "text_type.startswith('flex')"))
+
+
+def test_values_of_atoms_show_as_sticks_until_another_result_or_restoring(il2):
+    cmd.show_as("cartoon")
+    for undo in (cmd.predict_s2, cmd.flex_restore):
+        cmd.predict_b(atoms=1)
+        assert cmd.count_atoms("rep sticks and name CB") == cmd.count_atoms("name CB")
+        undo()
+        assert not cmd.count_atoms("rep sticks")
+    cmd.show("sticks", "resi 20")
+    cmd.predict_b(atoms=1)
+    cmd.flex_restore()
+    assert set(column("rep sticks", "resi")) == {"20"}
