@@ -57,7 +57,8 @@ def _session(_self: Any, names: str = "", partial: bool = False) -> dict[str, An
 
 
 def _set_up(settings: Mapping[str, Any], _self: Any, scene: Any) -> None:
-    scene.feedback("disable", "all", "everything")
+    # Not "all": the two PyMOLs share the switches of their Python modules.
+    scene.feedback("disable", "executive ray", "everything")
     threads = _self.get_setting_int("max_threads")
     for setting, value in {**_TRACING, **settings, "max_threads": threads}.items():
         scene.set(setting, value)

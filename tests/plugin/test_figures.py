@@ -21,6 +21,7 @@ def everything():
         cmd.get_names("all", 1),
         [cmd.get(name) for name in setting.get_name_list()],
         cmd.get_coords().tolist(),
+        cmd._feedback(cmd.fb_module.cmd, cmd.fb_mask.results),
     )
 
 
