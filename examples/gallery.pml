@@ -11,10 +11,7 @@ flex_color rnase_h, putty=1
 flex_figure result_b.png, rnase_h, 600, 480, dpi=200
 
 fetch 1d3z, ubiquitin
-remove ubiquitin and hydrogens
 color gray90, ubiquitin
-show sticks, ubiquitin and (sidechain or name CA) and resn ALA+ILE+LEU+MET+THR+VAL
-set sphere_scale, 0.45, ubiquitin
 predict_s2 ubiquitin, site=methyl
 flex_figure result_side_chains.png, ubiquitin, 600, 480, dpi=200
 
@@ -23,9 +20,8 @@ predict_rmsf kinase
 flex_figure result_motion.png, kinase, 600, 480, dpi=200
 
 # A flavodoxin that the model never saw.
-fetch 1rcf, predicted
-fetch 1rcf, measured
-predict_b predicted, crystal=1
-flex_feature measured, b_norm
+fetch 1rcf, flavodoxin
+flex_feature flavodoxin, b_norm
+predict_b flavodoxin, crystal=1
 hide everything, not polymer
-flex_figure result_experiment.png, predicted or measured, 600, 480, dpi=140, letters=0
+flex_figure result_experiment.png, flavodoxin, 600, 480, dpi=200, result=predicted + b_norm b column, letters=0

@@ -10,6 +10,6 @@ predict_s2 ubiquitin, site=methyl
 flex_figure side_chains.png, ubiquitin
 flex_save side_chains.csv, ubiquitin
 
-show_as sticks, ubiquitin
+show sticks, ubiquitin
 predict_b ubiquitin, atoms=1
 flex_figure side_chains_b.png, ubiquitin

@@ -24,9 +24,11 @@ def inputs(data, xray, tmp_path_factory):
 
 
 def check(name, folder):
-    """Run a script with coarse figures, check each file that it names, and return its output."""
+    """Run a script with coarse figures, check its summaries and files, and return its output."""
     script = re.sub(r"^flex_figure (?!.*dpi=).*", r"\g<0>, dpi=100", SCRIPTS[name], flags=re.M)
     printed = run(script, folder)
+    for command in set(re.findall(r"^(?:flex|predict)_\w+", script, flags=re.M)):
+        assert printed.count(f" {command}: ") >= script.count(f"\n{command} ")
     pictures = re.findall(r"\w+\.png", script)
     assert pictures
     for picture in pictures:
@@ -68,3 +70,9 @@ def test_every_example_is_listed_and_every_picture_is_there():
         assert f"../examples/{name}.pml" in PAGES
     for picture in re.findall(r"images/[\w.]+", PAGES + (ROOT / "README.md").read_text("utf-8")):
         assert (DOCS / picture).is_file()
+
+
+def test_the_readmes_pictures_are_small_and_of_one_size():
+    pictures = list((DOCS / "images").glob("result_*.png"))
+    assert {Image.open(picture).size for picture in pictures} == {(600, 480)}
+    assert max(picture.stat().st_size for picture in pictures) < 120_000
