@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
-import pymol2
-
 from flexcore import progress
 from flexcore.errors import FlexError
 from flexcore.plots import made_by
@@ -16,6 +14,7 @@ from flexcore.plots.bars import Bar
 from flexcore.plots.plate import LETTERS, Panel, Plate, grid_of
 
 from .stages import Portraits, Subject, Turn, UsersScene
+from .studio import second_pymol
 
 MOST_SUBJECTS, MOST_PIXELS = 8, 50_000_000
 _MOST_COLUMNS = 4
@@ -78,12 +77,12 @@ def compose(
     """
     check_count(len(subjects))
     plate = Plate(_grid(subjects, bars, request), profiles, LETTERS[request.letters])
-    with pymol2.PyMOL() as studio:
+    with second_pymol(_self) as scene:
         stage: Portraits | UsersScene
         if request.orient:
-            stage = Portraits(subjects, bars, request.turns, _self, studio.cmd)
+            stage = Portraits(subjects, bars, request.turns, _self, scene)
         else:
-            stage = UsersScene(subjects, bars, _self, studio.cmd)
+            stage = UsersScene(subjects, bars, _self, scene)
         width, height = _size(plate, stage.aspect, request)
         across, tall = width / plate.columns, (height - plate.margin) / len(plate.grid)
         pixels = round(across * request.dpi), round(tall * request.dpi)

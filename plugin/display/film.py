@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-import pymol2
 
 from flexcore import progress
 
 from .animation import Draft
-from .studio import aim_camera, copy_objects
+from .studio import aim_camera, copy_objects, second_pymol
 
 PIXELS = (800, 608)  # video encoders like multiples of 16
 _MARGIN = 10.0  # Å of room for the cartoon and the arrows
@@ -18,11 +17,9 @@ _MARGIN = 10.0  # Å of room for the cartoon and the arrows
 
 def pictures(draft: Draft, _self: Any) -> list[bytes]:
     """Each state as a PNG on white, seen from the side that the viewer shows."""
-    with pymol2.PyMOL() as studio:
-        scene = studio.cmd
+    with second_pymol(_self) as scene:
         copy_objects([name for name in draft if name], _self, scene)
         scene.set_view(_self.get_view())
-        scene.feedback("disable", "ray", "everything")
         scene.enable("all")
         scene.bg_color("white")
         scene.set("ray_opaque_background", 1)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+import pymol2
 from pymol.setting import get_name_list
 
 from flexcore import progress
@@ -44,6 +46,21 @@ _COARSE = {
     "cartoon_putty_quality": 5,
 }
 _POLL = 0.2  # seconds between reports of progress
+
+
+@contextmanager
+def second_pymol(_self: Any) -> Iterator[Any]:
+    """The `cmd` of a new PyMOL without a window."""
+    studio = pymol2.PyMOL()
+    # PyMOL takes the thread that last started one for the thread of its window.
+    _self._call_in_gui_thread(studio.start)
+    scene = studio.cmd
+    # These would otherwise be the first PyMOL's, and wait for its window.
+    scene._call_in_gui_thread = scene._call_with_opengl_context = lambda work: work()
+    try:
+        yield scene
+    finally:
+        studio.stop()
 
 
 def _session(_self: Any, names: str = "", partial: bool = False) -> dict[str, Any]:

@@ -211,6 +211,9 @@ def more(panel):
     panel.issue("flex_figure", os.path.join(OUT, "a; b's.png"), dpi=60, orient=0)
     yield from idle(panel)
     assert os.path.exists(os.path.join(OUT, "a; b's.png")), panel.status.text()
+    cmd.png(os.path.join(OUT, "own.png"))  # PyMOL's own, after ours ran on another thread
+    cmd.flex_figure(os.path.join(OUT, "typed.png"), "renamed", dpi=30)  # on the window's thread
+    yield from until(lambda: all(os.path.exists(f"{OUT}/{n}.png") for n in ("own", "typed")))
 
     cmd.create("cut", "renamed and resi 1-110", zoom=0)
     yield from click(making.subtract)
