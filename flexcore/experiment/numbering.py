@@ -139,14 +139,11 @@ class _Matcher:
         return int(right.sum() - 3 * wrong.sum())
 
     def by_name(self, offset: int | None) -> Placement:
-        best = Placement(self.shifted(offset or 0))
+        best, is_tied = Placement(self.shifted(offset or 0)), False
         if offset is None and self.score(best) < self.named.sum():
             tried = [best, *self.other_offsets()]
             best = max(tried, key=self.score)
-            if best.note and sum(self.score(other) == self.score(best) for other in tried) > 1:
-                raise FlexError(
-                    f"the file's sequence fits {self.title} in several places; give offset=N"
-                )
+            is_tied = bool(best.note) and list(map(self.score, tried)).count(self.score(best)) > 1
             if self.score(best) < self.named.sum():
                 aligned = self.aligned()
                 # An alignment must explain clearly more than a plain offset does.
@@ -165,6 +162,10 @@ class _Matcher:
                 + _sentences(
                     "residues agree", differences, "check that the file is for this protein"
                 )
+            )
+        if is_tied:
+            raise FlexError(
+                f"the file's sequence fits {self.title} in several places; give offset=N"
             )
         left_out = f"left out where the residues differ: {differences}" if differences else ""
         return Placement(np.where(wrong, -1, best.rows), _sentences(best.note, left_out))

@@ -75,7 +75,9 @@ def in_own_unit(found: Measurements) -> Measurements:
         value, error = convert(record.value, record.error)
         records.append(record._replace(value=value, error=error))
     converted = found._replace(records=records, unit=quantity.unit, is_inverse=False)
-    return converted.noting(f"{quantity.label} from values in {unit}")
+    return converted.noting(
+        f"values in {unit} were converted to {quantity.name} in {quantity.unit}"
+    )
 
 
 def _direct(quantity: Quantity) -> dict[str, float]:

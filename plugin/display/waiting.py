@@ -45,6 +45,7 @@ class _Watcher:
         self.command, self._stack = command, stack
         self._due, self._percent = time.monotonic() + PATIENCE, 0
         self._dialog: Any = None
+        self._printed = -1
 
     def __call__(self, fraction: float) -> None:
         self._percent = max(self._percent, min(round(100 * fraction), 99))
@@ -53,8 +54,8 @@ class _Watcher:
         if main_window() and threading.current_thread() is threading.main_thread():
             self._due = time.monotonic() + 0.05
             self._show_dialog()
-        else:
-            self._due = time.monotonic() + PATIENCE
+        elif self._percent != self._printed:
+            self._due, self._printed = time.monotonic() + PATIENCE, self._percent
             say(f"{self.command}: {self._percent} % done")
 
     def _show_dialog(self) -> None:

@@ -91,7 +91,7 @@ def test_point_mutation_is_left_out_and_named(il2, tmp_path):
 def test_other_protein_is_an_error(il2, toxin, tmp_path):
     write(tmp_path / "s2.csv")
     before = snapshot()
-    with pytest.raises(CmdException, match="does not match|several places"):
+    with pytest.raises(CmdException, match="does not match"):
         cmd.flex_load(tmp_path / "s2.csv", toxin)
     with pytest.raises(CmdException, match="does not match"):
         cmd.flex_load(tmp_path / "s2.csv", il2, offset=1)
@@ -302,3 +302,12 @@ def test_own_quantity_keeps_its_name_through_a_session(il2, tmp_path):
     cmd.flex_save(tmp_path / "y.json")
     assert cmd.flex_load(tmp_path / "y.json").quantity == quantity
     assert quantity.label == "HX rate (1/min)"
+
+
+def test_sequence_that_fits_twice_is_not_guessed(tmp_path):
+    cmd.fab("ACDEFGHIK" * 2, "repeat", ss=1)
+    rows = column("resi 1-8 and name CA", "f'{resv + 100},{resn},0.8'")
+    (tmp_path / "s2.csv").write_text("\n".join(["resi,resn,s2", *rows]))
+    with pytest.raises(CmdException, match="several places"):
+        cmd.flex_load(tmp_path / "s2.csv")
+    assert cmd.flex_load(tmp_path / "s2.csv", offset=-91).values[9:17] == pytest.approx(0.8)

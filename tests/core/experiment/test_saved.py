@@ -71,7 +71,7 @@ def test_tiny_values_are_not_rounded_away(tmp_path, suffix):
 
 
 def test_it_does_not_paint_another_protein(tmp_path, suffix):
-    with pytest.raises(FlexError, match="does not match|several places"):
+    with pytest.raises(FlexError, match="does not match"):
         reloaded(made(), tmp_path, suffix, IL2)
 
 
