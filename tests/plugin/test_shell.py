@@ -13,6 +13,9 @@ SETTINGS = {
     "": ("predict_s2", {}),
     "--quantity rmsf": ("predict_rmsf", {}),
     "--crystal --scale": ("predict_b", {"crystal": 1, "scale": 1}),
+    "--atoms": ("predict_b", {"atoms": 1}),
+    "--atoms --scale --context chain": ("predict_b", {"atoms": 1, "scale": 1, "context": "chain"}),
+    "--site methyl": ("predict_s2", {"site": "methyl"}),
     "--context chain": ("predict_s2", {"context": "chain"}),
 }
 
@@ -53,3 +56,12 @@ def test_an_assemblys_copies_are_predicted_together_and_all_painted(tmp_path):
     lines = output.read_text().splitlines()
     in_file = [float(line[60:66]) for line in lines if line.startswith("ATOM")]
     assert in_file == pytest.approx(4 * column("copies and state 1"), abs=0.006)
+
+
+@pytest.mark.parametrize("name", ["pdb1ejg.pdb", "1l2y.pdb", "1LCD.cif", "3JQH.cif"])
+def test_hydrogens_alternatives_and_states_get_the_plugins_values(data, tmp_path, name):
+    source = data / "inputs" / f"{name}.gz"
+    cmd.load(str(source), "painted")
+    cmd.predict_b("painted", atoms=1)
+    cmd.load(str(written(tmp_path, source, name[-3:], "--atoms")), "written")
+    assert b_of_atoms("written") == pytest.approx(b_of_atoms("painted"), abs=0.006)

@@ -22,6 +22,9 @@ def test_every_quantity_is_offered(predict, word):
     [
         ("", "s2.csv"),
         ("--site amide", "s2.csv"),
+        ("--site methyl", "s2_axis.csv"),
+        ("-q s2 --site methyl", "s2_axis.csv"),
+        ("--atoms --scale", "b.atoms.scaled.csv"),
         ("--plddt 0 --context chain", "s2.no-plddt.chain.csv"),
         ("--scale --state 1 -f json", "b.scaled.state1.json"),
         ("--model svr", "b.svr.csv"),
