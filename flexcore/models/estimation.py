@@ -127,9 +127,19 @@ def _merged(model: Model, structure: Structure, parts: dict[int, _Columns]) -> E
 
     if not model.per_atom:
         return Estimate(values, merged.get("uncertainty"), merged.get("spread"))
-    given = np.isfinite(values)
+    if model.quantity.site == "residue":
+        merged = {name: _filled(column, residue) for name, column in merged.items()}
+    given = np.isfinite(merged["values"])
     merged = {name: column[given] for name, column in merged.items()}
     return Estimate(merged["values"], merged.get("uncertainty"), merged.get("spread"), rows[given])
+
+
+def _filled(values: np.ndarray, residue: np.ndarray) -> np.ndarray:
+    """Atoms that their level leaves out, as CB on a backbone, take their residue's mean."""
+    known = np.isfinite(values)
+    mean = group_mean(residue, np.nan_to_num(values), known)
+    mean[np.bincount(residue, known) == 0] = np.nan
+    return np.where(known, values, mean[residue])
 
 
 def _skew(
