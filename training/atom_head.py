@@ -1,6 +1,6 @@
 """Train the head for B of every heavy atom, on the frozen encoder.
 
-Takes about five minutes on one core, and 2 GB. Afterwards run `training.methyl_head`.
+Takes about seven minutes on one core, and 3 GB. Afterwards run `training.methyl_head`.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ CHECKS = {
     "backbone": Recipe("backbone"),
     "trace": Recipe("trace"),
 }
-EPOCHS, CHAINS_IN_A_BATCH, RATE, DECAY = 2, 4, 3e-3, 0.1
+EPOCHS, CHAINS_IN_A_BATCH, RATE, DECAY = 3, 4, 4e-3, 0.1
 SIDE_TASKS = 0.3  # the weight of each
 
 
@@ -50,12 +50,10 @@ def _examples(job: tuple[dict[str, Any], list[Recipe]]) -> list[Example | None]:
 
 
 def training_examples(rows: list[dict[str, Any]]) -> list[Example]:
-    """Examples by `MIXTURE`. A chain cut from its entry would show buried atoms as exposed."""
+    """Examples of these entries, by `MIXTURE`."""
     rng = np.random.default_rng(0)
     jobs = [
-        (row, [recipe for recipe, share in MIXTURE.items() if rng.random() < share])
-        for row in rows
-        if row["coordinates"] != "chain"
+        (row, [recipe for recipe, share in MIXTURE.items() if rng.random() < share]) for row in rows
     ]
     return [example for made in parallel(_examples, jobs) for example in made if example]
 

@@ -20,7 +20,7 @@ from . import encoder, weights
 from .layers import chunks, joined, linear, relu, rms_norm
 
 OUTPUTS = ("b", "against_ca", "local", "log_half_width")
-_RESIDUES_AT_ONCE = 128
+TYPICAL_ATOMS = 8  # in a residue
 
 
 class AtomInputs(NamedTuple):
@@ -71,11 +71,9 @@ def run(head: weights.Weights, inputs: AtomInputs) -> Blocks:
     and "local" is log B less the rigid-body part, both on the scale of their spread.
     """
     size = len(inputs.residues["b"])
-    starts = np.searchsorted(inputs.residue, np.arange(size + 1))
     outputs = np.empty((len(inputs.residue), len(OUTPUTS)), np.float32)
-    for residues in chunks(size, _RESIDUES_AT_ONCE):
-        bounds = starts[residues.start : residues.stop + 1]
-        rows = slice(bounds[0], bounds[-1])
+    for residues in chunks(size):
+        rows = slice(*np.searchsorted(inputs.residue, [residues.start, residues.stop]))
         residue = inputs.residue[rows] - residues.start
         context = _joined_rows(inputs.residues, head["residue_inputs"], residues)
         context = relu(linear(head, "residue_in", context))
@@ -83,11 +81,8 @@ def run(head: weights.Weights, inputs: AtomInputs) -> Blocks:
         state += head["types.weight"].take(inputs.type[rows], 0)
         state += linear(head, "to_atoms", context).take(residue, 0)
         relu(state)
-        adding = csr_matrix(
-            (np.full(len(state), 1 / 8, np.float32), np.arange(len(state)), bounds - bounds[0]),
-            (len(context), len(state)),
-        )
-        context = relu(linear(head, "gather", np.concatenate([context, adding @ state], 1)))
+        gathered = _sums_by_residue(state, residue, len(context)) / TYPICAL_ATOMS
+        context = relu(linear(head, "gather", np.concatenate([context, gathered], 1)))
         hidden = linear(head, "up", state)
         hidden += linear(head, "back", context).take(residue, 0)
         state += linear(head, "down", relu(hidden))
@@ -95,6 +90,13 @@ def run(head: weights.Weights, inputs: AtomInputs) -> Blocks:
     blocks = dict(zip(OUTPUTS, outputs.T[..., None]))
     blocks["b"] = blocks["b"] + inputs.residues["b"][inputs.residue]
     return blocks
+
+
+def _sums_by_residue(values: np.ndarray, residue: np.ndarray, size: int) -> np.ndarray:
+    """As a sparse product, which is several times faster than `group_sum` on many columns."""
+    starts = np.searchsorted(residue, np.arange(size + 1))
+    members = (np.ones(len(residue), np.float32), np.arange(len(residue)), starts)
+    return csr_matrix(members, (size, len(residue))) @ values
 
 
 def _joined_rows(blocks: Blocks, order: np.ndarray, rows: slice) -> np.ndarray:

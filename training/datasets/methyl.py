@@ -1,6 +1,6 @@
 """Measured methyl-axis order parameters: the sets of lists/methyl.csv, in DATA/solution/methyl.
 
-index.csv           id, structure
+index.csv           id, structure, group, caution (0 or 1)
 values.csv.xz       id, chain, resi, atom, s2_axis
 structures.tar.xz   structures/STRUCTURE
 """
@@ -9,20 +9,17 @@ from __future__ import annotations
 
 import csv
 import lzma
-import tarfile
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 
-from flexcore.io.structures import read_structure
 from flexcore.structure.groups import encode
 from flexcore.structure.molecule import Molecule
 from flexcore.structure.side_chains import methyl_carbons
 
-from .folder import LISTS, read_rows
+from .solution import read_records
 
 
 class MethylSet(NamedTuple):
@@ -38,20 +35,13 @@ class MethylSet(NamedTuple):
 
 def read_methyl_sets(data: Path) -> list[MethylSet]:
     """All sets, each with all states of its structure."""
-    folder = data / "solution" / "methyl"
-    with lzma.open(folder / "values.csv.xz", "rt", encoding="utf-8") as stream:
+    with lzma.open(data / "solution/methyl/values.csv.xz", "rt", encoding="utf-8") as stream:
         values = list(csv.DictReader(stream))
-    files = {row["id"]: row["structure"] for row in read_rows(folder / "index.csv")}
     sets = []
-    with tarfile.open(folder / "structures.tar.xz") as archive, TemporaryDirectory() as unpacked:
-        archive.extractall(unpacked, filter="data")
-        for row in read_rows(LISTS / "methyl.csv"):
-            molecule = read_structure(Path(unpacked, "structures", files[row["id"]])).molecule()
-            own = [value for value in values if value["id"] == row["id"]]
-            scored = row["caution"] == "0"
-            sets.append(
-                MethylSet(row["id"], row["group"], scored, molecule, *_matched(molecule, own))
-            )
+    for record in read_records(data, "methyl", (), ["folds"], "methyl.csv"):
+        row, molecule = record.row, record.file.molecule()
+        matched = _matched(molecule, [value for value in values if value["id"] == row["id"]])
+        sets.append(MethylSet(row["id"], row["group"], row["caution"] == "0", molecule, *matched))
     return sets
 
 

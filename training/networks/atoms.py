@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
-from flexcore.models.atom_head import OUTPUTS
+from flexcore.models.atom_head import OUTPUTS, TYPICAL_ATOMS
 from flexcore.structure.side_chains import ATOM_TYPES, OTHER_TYPE
 
 from ..fit.pool import Batch
@@ -37,8 +37,8 @@ class AtomHead(nn.Module):
         context = self.residue_in(batch["residues"].float()).relu()
         state = self.atom_in(batch["atoms"].float()) + self.types.weight.T.index_select(0, types)
         state = (state + self.to_atoms(context).index_select(0, residue)).relu()
-        added = state.new_zeros(len(context), state.shape[1]).index_add_(0, residue, state) / 8
-        context = self.gather(torch.cat([context, added], 1)).relu()
+        added = state.new_zeros(len(context), state.shape[1]).index_add_(0, residue, state)
+        context = self.gather(torch.cat([context, added / TYPICAL_ATOMS], 1)).relu()
         hidden = (self.up(state) + self.back(context).index_select(0, residue)).relu()
         change, others = self.out((state + self.down(hidden)).relu()).tensor_split([1], 1)
         return torch.cat([batch["residue_b"][residue] + change, others], 1)

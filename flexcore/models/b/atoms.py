@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...profiles.normalisation import normalised_prediction
-from ...structure import Structure
+from ...structure import CA, Structure
 from ...structure.molecule import Molecule
 from .. import atom_head, weights
 from ..model import Estimate, Options
@@ -21,8 +21,11 @@ def predict(molecule: Molecule, options: Options) -> Estimate:
         atoms = structure.protein_atoms
         inputs = atom_head.atom_inputs(structure, atoms, crystal)
         outputs = atom_head.run(head, inputs)
-        order = order_weights(structure, inputs.graph, inputs.residues["b"][:, 0])[inputs.residue]
-        z = _normalised(structure, outputs["b"][:, 0], order)
+        raw, residue_b = outputs["b"][:, 0], inputs.residues["b"][:, 0]
+        order = order_weights(structure, inputs.graph, residue_b)[inputs.residue]
+        # The head has seen only crystals, so in disorder the encoder sets each C-alpha's level.
+        at_ca = raw[atoms == structure.backbone_atoms[inputs.residue, CA]]
+        z = _normalised(structure, raw + (1 - order) * (residue_b - at_ca)[inputs.residue], order)
         return atoms, np.c_[z, np.exp(np.minimum(outputs["log_half_width"], 3)), order]
 
     mean, spread = atom_head.average_atoms(molecule, first.protein_atoms, one_state)

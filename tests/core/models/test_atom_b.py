@@ -120,4 +120,14 @@ def test_a_long_tail_leaves_the_folded_part_its_spread():
     found = flexcore.predict_b(single(atoms), atoms=True)
     in_tail = np.char.startswith(found.ids.resi.astype(str), TAIL)
     assert 0.85 < found.values[~in_tail].std() < 1.3
-    assert np.median(found.values[in_tail]) > 2
+    assert np.median(found.values[in_tail]) > 3
+
+
+@pytest.mark.parametrize("residues", [slice(70, 95), slice(None)])
+def test_stubs_of_side_chains_get_values_and_can_be_scaled(residues):
+    part = np.zeros(len(IL2.structure), bool)
+    part[residues] = True
+    cut = stripped(IL2, part, "stubs")
+    found = flexcore.predict_b(cut, scale=True, atoms=True)
+    assert list(found.atom) == list(cut.structure.name[cut.structure.protein_atoms])
+    assert np.isfinite([found.values, found.uncertainty]).all()
