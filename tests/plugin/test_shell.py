@@ -34,9 +34,11 @@ def b_of_atoms(name):
 def test_structures_get_the_plugins_values(tmp_path, toxin, arguments):
     command, options = SETTINGS[arguments]
     getattr(cmd, command)(toxin, **options)
+    # Atoms' B in Å² lies on odd hundredths, so a rounding error can move it by a whole step.
+    tolerance = 0.021 if {"atoms", "scale"} <= options.keys() else 0.006
     for form in ("pdb", "cif"):
         cmd.load(str(written(tmp_path, DEMO / "1tii.pdb", form, arguments)), form)
-        assert b_of_atoms(form) == pytest.approx(b_of_atoms(toxin), abs=0.006)
+        assert b_of_atoms(form) == pytest.approx(b_of_atoms(toxin), abs=tolerance)
 
 
 @pytest.mark.parametrize("plddt", ["auto", "0"])
