@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from .chemistry import LETTERS
-from .groups import encode, group_any, occurrence
+from .groups import group_any, occurrence
 from .protein import Structure
 from .vectors import dot, norm
 
@@ -55,6 +55,9 @@ _TYPE_OF = {
 _TYPE_OF.update(
     {(letter, other): _TYPE_OF[letter, name] for (letter, other), name in SPELLINGS.items()}
 )
+# The same as a table, by letter and by name in sorted order.
+_NAMES = np.unique([name for _, name in _TYPE_OF])
+_TYPES = np.array([[_TYPE_OF.get((k, name), OTHER_TYPE) for name in _NAMES] for k in LETTERS])
 
 # Each kind of methyl carbon, with the number of bonds between it and its C-alpha.
 METHYLS = {
@@ -99,10 +102,9 @@ _MOST_SLOTS = _SLOTS.max() + 1
 
 def atom_types(structure: Structure) -> np.ndarray:
     """The row in `ATOM_TYPES` of each atom; `OTHER_TYPE` outside amino acids."""
-    name, names = encode(structure.name.tolist())
-    table = [[_TYPE_OF.get((letter, name), OTHER_TYPE) for name in names] for letter in LETTERS]
-    types = np.array(table, np.intp)[structure.letter[structure.residue], name]
-    return np.where(structure.residue < 0, OTHER_TYPE, types)
+    name = np.minimum(np.searchsorted(_NAMES, structure.name), len(_NAMES) - 1)
+    is_known = (_NAMES[name] == structure.name) & (structure.residue >= 0)
+    return np.where(is_known, _TYPES[structure.letter[structure.residue], name], OTHER_TYPE)
 
 
 def methyl_carbons(structure: Structure) -> tuple[np.ndarray, np.ndarray]:
