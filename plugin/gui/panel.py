@@ -36,9 +36,8 @@ def _dock() -> Any:
     # With Qt 6 on Mesa, PyMOL's viewer goes black once it is resized, as docking would do.
     if sys.platform == "linux" and main_window().pymolwidget.inherits("QOpenGLWidget"):
         dock.setFloating(True)
-        dock.setGeometry(
-            main_window().geometry().right() + 1, main_window().geometry().top(), 380, 640
-        )
+        window, screen = main_window().geometry(), main_window().screen().availableGeometry()
+        dock.setGeometry(min(window.right(), screen.right() - 380) + 1, window.top(), 380, 640)
     return dock
 
 
