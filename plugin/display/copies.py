@@ -76,6 +76,7 @@ def _without_other_results(view: View) -> Columns:
     new, records = holdings.table.columns.copy(), holdings.records
     is_other = ~np.isin(records.shown, [link.result.made for link in view.links])
     new.reps[is_other] &= ~(records.added_reps[is_other] & ATOM_BITS)
+    new.cartoon[putty.is_ours(new, records.own_cartoon)] = putty.CARTOON
     is_left = holdings.is_coloured & ~view.atoms
     new.color[is_left], new.cartoon[is_left] = _GREY, records.own_cartoon[is_left]
     return new

@@ -129,6 +129,7 @@ class Painting:
             return
         for holdings in changed:
             _unpaint_orphans(holdings)
+            _thin_without_data(holdings)
         cartoon_colours = self._cartoon_colours()
         putties = {holdings: _putty_settings(holdings) for holdings in changed}
         with self.cmd.lockcm:
@@ -190,6 +191,15 @@ def _unpaint_orphans(holdings: Holdings) -> None:
         orphans = (holdings.records.shown == made) & (link.rows < 0)
         if orphans.any():
             _unpaint(holdings, orphans)
+
+
+def _thin_without_data(holdings: Holdings) -> None:
+    ours = putty.is_ours(holdings.new, holdings.records.own_cartoon)
+    for made, (result, rows) in holdings.links.items() if ours.any() else ():
+        atoms = ours & (holdings.records.shown == made) & (rows >= 0)
+        is_known = np.isfinite(result.profile.values[rows[atoms]])
+        holdings.new.cartoon[atoms] = np.where(is_known, putty.CARTOON, putty.WITHOUT_DATA)
+        holdings.touch(atoms)
 
 
 def _putty_settings(holdings: Holdings) -> dict[str, float] | None:

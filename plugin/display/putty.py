@@ -9,8 +9,15 @@ from ..objects.table import CARTOON_BIT, Columns
 from ..session.results import Result
 
 CARTOON = 7  # an atom's `cartoon` for putty
+WITHOUT_DATA = 1  # a thin loop, since the b of such residues is the user's own
 THIN, THICK = 0.25, 1.3  # radii in Å
 _NORMALISED, _SCALED = 0, 2  # PyMOL's (1 + z / range) ** power and (b / range) ** power
+
+
+def is_ours(columns: Columns, own_cartoon: np.ndarray) -> np.ndarray:
+    """Which atoms were made putty by painting, be it with data or without."""
+    cartoon = columns.cartoon
+    return (cartoon != own_cartoon) & ((cartoon == CARTOON) | (cartoon == WITHOUT_DATA))
 
 
 def fitted_settings(columns: Columns, result: Result) -> dict[str, float] | None:

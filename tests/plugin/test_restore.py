@@ -159,3 +159,18 @@ def test_values_of_atoms_show_as_sticks_until_another_result_or_restoring(il2):
     cmd.predict_b(atoms=1)
     cmd.flex_restore()
     assert set(column("rep sticks", "resi")) == {"20"}
+
+
+def test_putty_is_thin_without_data_whatever_the_b_there(il2, tmp_path):
+    rows = column("name CA and not resi 30-33", "f'{resi},{resn},0.8'")
+    (tmp_path / "s2.csv").write_text("\n".join(["resi,resn,s2", *rows]))
+    cmd.alter("all", "b = 0")
+    before = snapshot()
+    cmd.flex_load(tmp_path / "s2.csv")
+    cmd.flex_color(putty=1)
+    assert column("name CA and resi 29-34", "cartoon") == [7, 1, 1, 1, 1, 7]
+    cmd.predict_s2()
+    assert set(column("name CA", "cartoon")) == {7}
+    cmd.flex_color(result="loaded")
+    cmd.flex_restore()
+    assert snapshot() == before
