@@ -23,7 +23,7 @@ from training.evaluate import programs
 from training.evaluate.peers import gnm
 
 from . import inputs
-from .timing import DEMO, command, heading, in_new_python, load, reload, row, run, seconds
+from .timing import DEMO, command, heading, in_loads, in_new_python, load, reload, row, run, seconds
 
 COMMANDS = (
     "predict_s2",
@@ -70,10 +70,7 @@ def sizes(data: Path, work: Path) -> None:
     for path in sorted(paths, key=lambda path: len(flexcore.read_structure(path).b())):
         loading, atoms = load(path), cmd.count_atoms("p")
         has_crystal = path.stem in ("pdb1ubi", "1axb", "3hhr", "1tii")
-        ratios = [
-            command(c, path) / loading if has_crystal or "crystal" not in c else ""
-            for c in COMMANDS
-        ]
+        ratios = [in_loads(c, path) if has_crystal or "crystal" not in c else "" for c in COMMANDS]
         row(path.stem.removeprefix("pdb").upper(), f"{atoms:,}", loading * 1e3, *ratios)
 
 

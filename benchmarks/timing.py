@@ -62,6 +62,17 @@ def load(path: Path) -> float:
     return seconds(partial(cmd.load, str(path), "p"), partial(cmd.delete, "all"))
 
 
+def in_loads(line: str, path: Path, budget: float = 1.5) -> float:
+    """A line's time over that of loading. The two take turns, so a busy spell slows both."""
+    loading: list[float] = []
+
+    def timed_reload() -> None:
+        cmd.delete("all")
+        loading.append(seconds(partial(cmd.load, str(path), "p"), budget=1e-9))
+
+    return seconds(partial(run, line), timed_reload, budget) / min(loading)
+
+
 def row(*cells: Any) -> None:
     """Print a table's row."""
     texts = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
