@@ -17,7 +17,7 @@ from ..session.ledger import Link
 from ..session.targets import Target
 from ..session.views import View
 from . import putty
-from .paint import ATOM_BITS, colours_of, reps_for
+from .paint import ATOM_BITS, colours_of, is_on_methyls, reps_for
 
 _GREY = DIRECT_RGB | 0xD9D9D9
 
@@ -51,7 +51,7 @@ class Copy:
             with self._table.batch.writing({self.name: new}):
                 self._columns = new
             self.scene.set("cartoon_color", "default", self.name)
-        on_cartoon = [link.result for link in links if not _is_on_methyls(link)]
+        on_cartoon = [link.result for link in links if not is_on_methyls(link)]
         fitted = putty.fitted_settings(new, on_cartoon[-1]) if on_cartoon else None
         if fitted:
             set_putty_settings(self._table, fitted)
@@ -64,10 +64,6 @@ class Copy:
         scene.hide("nonbonded", own)
         scene.hide("lines", f"{own} and polymer")
         scene.color("grey80", f"{own} and polymer.nucleic")  # orange would read as flexible
-
-
-def _is_on_methyls(link: Link) -> bool:
-    return link.result.profile.quantity.site == "methyl"
 
 
 def _without_other_results(view: View) -> Columns:
@@ -99,7 +95,7 @@ def _write(new: Columns, link: Link, view: View, is_portrait: bool) -> None:
 def _draw_for_portrait(new: Columns, view: View) -> None:
     """A grey cartoon under methyl groups, and nothing unselected."""
     target = view.target
-    if all(map(_is_on_methyls, view.links)):
+    if all(map(is_on_methyls, view.links)):
         protein = target.scope & ~view.atoms
         new.reps[protein] |= CARTOON_BIT
         new.color[protein & ~target.holdings.was_recoloured] = _GREY

@@ -19,10 +19,15 @@ ATOM_BITS = STICKS_BIT | SPHERES_BIT
 _MOST_STICKS = 20_000  # atoms; more would only hide the cartoon
 
 
+def is_on_methyls(link: Link) -> bool:
+    """Whether a result's values belong to methyl groups, which a cartoon does not show."""
+    return link.result.profile.quantity.site == "methyl"
+
+
 def reps_for(link: Link, reps: np.ndarray) -> int:
     """What shows a result on atoms that have `reps`: a cartoon, with sticks, or spheres."""
     profile, atoms = link.result.profile, link.rows >= 0
-    if profile.quantity.site == "methyl":
+    if is_on_methyls(link):
         return SPHERES_BIT
     if profile.atom is None or atoms.sum() > _MOST_STICKS or (reps[atoms] & ATOM_BITS).any():
         return CARTOON_BIT
@@ -195,7 +200,9 @@ def _unpaint_orphans(holdings: Holdings) -> None:
 
 def _thin_without_data(holdings: Holdings) -> None:
     ours = putty.is_ours(holdings.new, holdings.records.own_cartoon)
-    for made, (result, rows) in holdings.links.items() if ours.any() else ():
+    if not ours.any():
+        return
+    for made, (result, rows) in holdings.links.items():
         atoms = ours & (holdings.records.shown == made) & (rows >= 0)
         is_known = np.isfinite(result.profile.values[rows[atoms]])
         holdings.new.cartoon[atoms] = np.where(is_known, putty.CARTOON, putty.WITHOUT_DATA)
