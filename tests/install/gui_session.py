@@ -6,12 +6,11 @@ Prints GUI OK if every step held. Steps are parted by `yield`, which lets Qt's e
 import importlib
 import os
 import subprocess
-import sys
 import time
-import traceback
 
 from pymol import cmd, gui, menu
 from pymol.Qt import QtCore, QtWidgets
+from stepping import grab_screen, run_steps
 
 OUT = os.environ["FLEX_GUI_OUT"]
 window = gui.get_qtwindow()
@@ -26,7 +25,7 @@ def until(condition):
 
 def screenshot(name):
     yield from [None] * 12
-    QtWidgets.QApplication.primaryScreen().grabWindow(0).save(os.path.join(OUT, f"{name}.png"))
+    grab_screen(name)
 
 
 def b_values(name):
@@ -286,19 +285,4 @@ def session():
     yield from until(lambda: os.path.exists(path))
 
 
-def advance(steps=None):
-    steps = steps or session()
-    try:
-        next(steps)
-        QtCore.QTimer.singleShot(30, lambda: advance(steps))
-        return
-    except StopIteration:
-        print("GUI OK", file=sys.__stdout__, flush=True)
-    except BaseException:
-        QtWidgets.QApplication.primaryScreen().grabWindow(0).save(os.path.join(OUT, "failed.png"))
-        traceback.print_exc(file=sys.__stdout__)
-        sys.__stdout__.flush()
-    os._exit(0)
-
-
-cmd._call_in_gui_thread(lambda: QtCore.QTimer.singleShot(500, advance))
+run_steps(session(), "GUI OK")

@@ -9,7 +9,6 @@ import socket
 import subprocess
 import sys
 import time
-import traceback
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,8 +16,8 @@ from unittest import mock
 
 from pymol import cmd, gui
 from pymol.Qt import QtCore, QtWidgets
+from stepping import grab_screen, run_steps
 
-OUT = Path(os.environ["FLEX_GUI_OUT"])
 window = gui.get_qtwindow()
 
 
@@ -63,7 +62,7 @@ def press(kind, label):
     yield from until(lambda: shown(kind))
     yield from pause(0.5)
     [dialog] = shown(kind)
-    QtWidgets.QApplication.primaryScreen().grabWindow(0).save(str(OUT / f"{label}.png"))
+    grab_screen(label)
     [button] = [b for b in dialog.findChildren(QtWidgets.QPushButton) if b.text() == label]
     yield from click(button)
     yield from until(lambda: not shown(kind))
@@ -116,7 +115,7 @@ def session():
     yield from enter("flex_load homodimer.str; flex_plot plot.png")
     yield from press(question, "Install")
     yield from until(lambda: any(bar.value() > 1 for bar in shown(progress)), 400)
-    QtWidgets.QApplication.primaryScreen().grabWindow(0).save(str(OUT / "progress.png"))
+    grab_screen("progress")
     yield from until(Path("plot.png").exists, 400)
     assert round(b_of_a10(), 2) == 0.9
     assert sys.modules["numpy"].__file__ == own_numpy
@@ -128,18 +127,4 @@ def session():
     assert "Traceback" not in console(), console()
 
 
-def advance(steps=None):
-    steps = steps or session()
-    try:
-        next(steps)
-        QtCore.QTimer.singleShot(30, lambda: advance(steps))
-        return
-    except StopIteration:
-        print("SETUP OK", file=sys.__stdout__, flush=True)
-    except BaseException:
-        traceback.print_exc(file=sys.__stdout__)
-        sys.__stdout__.flush()
-    os._exit(0)
-
-
-cmd._call_in_gui_thread(lambda: QtCore.QTimer.singleShot(500, advance))
+run_steps(session(), "SETUP OK")

@@ -77,7 +77,11 @@ def test_zip_through_pymols_installer(installed):
 def in_a_window(installed, script):
     needs(shutil.which("xvfb-run") and shutil.which("xdotool"), "xvfb-run and xdotool")
     python, home = installed
-    start = f"import runpy; _ = runpy.run_path({str(Path(__file__).with_name(script))!r})"
+    folder = Path(__file__).parent
+    start = (
+        f"import runpy, sys; sys.path.append({str(folder)!r}); "
+        f"_ = runpy.run_path({str(folder / script)!r})"
+    )
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1280x800x24"]
     return run([*screen, python, "-m", "pymol", "-q", "-d", start], home, FLEX_GUI_OUT=str(home))
 

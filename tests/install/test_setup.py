@@ -10,8 +10,8 @@ import shutil
 import pytest
 
 import build_plugin
-from tests.install.test_install import INSTALL, run
-from tests.support import CASES, ROOT, needs
+from tests.install.test_install import INSTALL, in_a_window, run
+from tests.support import CASES, needs
 
 OWN_PACKAGES = """
 from importlib import metadata
@@ -30,17 +30,13 @@ cmd.flex_setup(quiet=0)
 @pytest.mark.parametrize("python", os.environ.get("PYMOL_FLEX_BARE_PYTHONS", "").split() or [""])
 def test_one_consent_installs_all_and_the_command_runs(python, tmp_path):
     needs(python, "PYMOL_FLEX_BARE_PYTHONS")
-    needs(shutil.which("xvfb-run") and shutil.which("xdotool"), "xvfb-run and xdotool")
     for name in ("homodimer.pdb", "homodimer.str"):
         shutil.copy(CASES / name, tmp_path)
     build_plugin.build(tmp_path / "pymol_flex.zip")
     run([python, "-c", INSTALL, "pymol_flex.zip"], tmp_path)
     before = run([python, "-c", OWN_PACKAGES], tmp_path)
 
-    session = str(ROOT / "tests" / "install" / "setup_session.py")
-    screen = ["xvfb-run", "-a", "-s", "-screen 0 1280x800x24"]
-    pymol = [python, "-m", "pymol", "-q", "-d", f"import runpy; _ = runpy.run_path({session!r})"]
-    printed = run([*screen, *pymol], tmp_path, FLEX_GUI_OUT=str(tmp_path))
+    printed = in_a_window((python, tmp_path), "setup_session.py")
     assert "SETUP OK" in printed, printed
 
     assert run([python, "-c", OWN_PACKAGES], tmp_path) == before

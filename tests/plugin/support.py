@@ -18,6 +18,14 @@ def ca_values(selection):
     return np.array(column(f"({selection}) and name CA and not elem Ca"))
 
 
+def loaded(profile):
+    return {
+        int(resi): value
+        for resi, value in zip(profile.ids.resi, profile.values)
+        if np.isfinite(value)
+    }
+
+
 def snapshot(selection="all"):
     fields = (
         "(model, segi, chain, resi, name, alt, b, color, cartoon, reps, text_type, numeric_type)"

@@ -5,7 +5,7 @@ import pytest
 from pymol import CmdException, cmd
 from scipy.stats import spearmanr
 
-from tests.plugin.support import ca_values, column
+from tests.plugin.support import ca_values, column, loaded
 
 
 def write(path):
@@ -13,14 +13,6 @@ def write(path):
     values = {resi: round(0.5 + resi % 41 / 100, 2) for resi, _ in rows}
     path.write_text("resi,resn,s2\n" + "".join(f"{i},{name},{values[i]}\n" for i, name in rows))
     return values
-
-
-def loaded(profile):
-    return {
-        int(resi): value
-        for resi, value in zip(profile.ids.resi, profile.values)
-        if np.isfinite(value)
-    }
 
 
 @pytest.mark.parametrize("predict_first", [True, False])

@@ -11,7 +11,7 @@ from pymol import CmdException, cmd
 
 import flexcore
 from tests.core.experiment.rates import assert_recovered, protein, separate_files
-from tests.plugin.support import ca_values, column, snapshot
+from tests.plugin.support import ca_values, column, loaded, snapshot
 
 FORMS = {
     "csv": ("resi,resn,s2,s2_err", "{resi},{resn},{s2},0.01"),
@@ -40,14 +40,6 @@ def write(path, form="csv", shift=lambda number: number, selection="il2 and resi
     ]
     path.write_text("\r\n".join([header, *lines]), encoding="utf-8")
     return values
-
-
-def loaded(profile):
-    return {
-        int(resi): value
-        for resi, value in zip(profile.ids.resi, profile.values)
-        if np.isfinite(value)
-    }
 
 
 @pytest.mark.parametrize("form", FORMS)
