@@ -228,7 +228,8 @@ def _density(
     columns = np.concatenate([lifted_sources[:, :4], kinds], 1, dtype=np.float32)
     columns *= weight[:, None]
     sums = np.empty((len(typical), len(points), columns.shape[1]))
-    for rows, near in blocks(points, sources, reach):
+    # A long reach takes in much the same sources for a large block as for a small one.
+    for rows, near in blocks(points, sources, reach, round(4 * reach)):
         kernel = (forms[rows] @ lifted_sources.take(near, 0).T).astype(np.float32)
         np.maximum(kernel, np.zeros(len(near), np.float32), out=kernel)  # faster than a scalar 0
         values = columns.take(near, 0)

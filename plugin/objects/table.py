@@ -27,8 +27,10 @@ NO_NUMERIC_TYPE = -9999  # which PyMOL reads out as "?"
 LEGEND_TITLE = "_flex_legend_title"  # an object whose one atom only carries a label
 _MOST_NAMED = 4  # objects; past this, naming each takes longer than finding them again
 # Text is numbered as it is read, so that millions of strings are never held at once. It is an
-# assignment because PyMOL prints the value of a bare expression, slowly.
+# assignment because PyMOL prints the value of a bare expression, slowly. Names that are not
+# declared global are first sought among each atom's fields, which takes a quarter of the time.
 _READ = (
+    "global _, add, residues, kinds, texts; "
     "_ = add((residues[{model}segi, chain, resi, resn], kinds[name, elem, alt], texts[text_type], "
     "b, color, cartoon, reps, numeric_type))"
 )
@@ -307,9 +309,8 @@ class Batch:
     def _alter(self, expression: str, columns: Columns, fields: list[str]) -> None:
         if fields:
             rows = zip(*(getattr(columns, field).tolist() for field in fields))
-            self.cmd.alter(
-                expression, f"{', '.join(fields)}, = row()", space={"row": rows.__next__}
-            )
+            statement = f"global row; {', '.join(fields)}, = row()"
+            self.cmd.alter(expression, statement, space={"row": rows.__next__})
         self.cmd.rebuild(expression, "everything" if "reps" in fields else "cartoon")
         self.cmd.recolor(expression)
 
