@@ -24,6 +24,7 @@ from ..profiles.profile import Profile, repeated
 from ..profiles.quantities import B_NORM, PLDDT, Quantity, difference_of, known_quantity
 from ..structure import Structure
 from ..structure.molecule import Molecule
+from ..wording import counted
 from .b_column import b_column, measured_b
 from .prediction import predict
 
@@ -195,5 +196,7 @@ def _of_structure(name: str, molecule: Molecule) -> Profile:
     profile = Profile.of(structure, values, found.quantity(name.lower()), origins.COMPUTED, name)
     lacking = np.count_nonzero(np.isnan(values))
     if lacking:
-        return profile.noting(f"no values for {lacking} residue(s) that lack the atoms for {name}")
+        return profile.noting(
+            f"no values for {counted(lacking, 'residue')} without the atoms for {name}"
+        )
     return profile

@@ -22,6 +22,7 @@ from ..structure import Structure
 from ..structure.molecule import Molecule
 from ..structure.residues import ResidueIds
 from ..structure.vectors import best_rotation, norm
+from ..wording import counted
 from .differences import pair_residues
 
 MODELS = ("network", "anm")
@@ -170,17 +171,17 @@ def find_modes(
     count = max(count, FEWEST_MODES)
     by_molecule = modes_by_molecule(network, count)
     fields, shares = slowest_of_all(by_molecule, count, len(network.xyz))
-    counted = np.isin(rows, np.concatenate([m.nodes[m.counted] for m in by_molecule]))
+    included = np.isin(rows, np.concatenate([m.nodes[m.counted] for m in by_molecule]))
     notes = [*structure.notes, *notes_on(network, network.molecule)]
-    loose = np.count_nonzero(~counted & ~network.floppy[rows])
+    loose = np.count_nonzero(~included & ~network.floppy[rows])
     if loose:
-        notes.append(f"{loose} residue(s) in small loose pieces were left out")
+        notes.append(f"left out {counted(loose, 'residue')} in small loose pieces")
     return Modes(
         structure.ids.take(rows),
         structure.ca[rows],
-        fields[:, rows] * counted[:, None],
+        fields[:, rows] * included[:, None],
         shares,
-        ~counted,
+        ~included,
         model,
         tuple(notes),
         molecule,

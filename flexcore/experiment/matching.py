@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import FlexError
 from ..profiles.profile import Profile
 from ..structure import Structure
+from ..wording import counted
 from .chains import place_on_chains
 from .records import Measurements, Record
 from .sites import rows_for
@@ -114,5 +115,5 @@ def _plausible(found: Measurements) -> Measurements:
     listing = ", ".join(f"{record.resi} ({record.value:g})" for record in odd[:5])
     kept = [record for record in found.records if low <= record.value <= high]
     return found._replace(records=kept).noting(
-        f"left out {len(odd)} impossible value(s): {listing}"
+        f"left out {counted(len(odd), 'impossible value')}: {listing}"
     )

@@ -13,6 +13,7 @@ from ..structure import Structure
 from ..structure.chemistry import UNKNOWN, letters_of
 from ..structure.residues import split_resi
 from ..structure.sequences import LARGEST_ALIGNMENT, align
+from ..wording import counted
 from .records import Measurements
 
 LEAST_AGREEMENT = 0.9  # leaves room for a few point mutations
@@ -49,7 +50,7 @@ def place_records(
     else:
         rows, note = matcher.by_number(offset, chosen)
     lost = np.count_nonzero(rows < 0)
-    note = _sentences(note, f"{lost} value(s) not placed" if lost else "")
+    note = _sentences(note, f"{counted(lost, 'value')} not placed" if lost else "")
     return Placement(rows, f"{matcher.title}: {note}" if note else "")
 
 
@@ -114,7 +115,7 @@ class _Matcher:
         is_sparse = len(span) - len(placed) >= FEWEST_SKIPS
         if self.skips_prolines and is_sparse and not self.is_saved:
             if hits >= min(2, prolines) > 0 and len(placed) >= WHOLE_PROTEIN / 2:
-                return f"{hits} value(s) fall on prolines, which have no amide"
+                return f"{counted(hits, 'value')} would fall on prolines, which have no amide"
             by_chance = (1 - len(placed) / len(span)) ** prolines
             if not hits and by_chance < 0.01:
                 return ""

@@ -14,6 +14,7 @@ from ..profiles.quantities import S2, S2_AXIS
 from ..structure import Structure
 from ..structure.chemistry import ATOM_ALIASES, LETTERS, residue_type
 from ..structure.side_chains import METHYL_CARBONS, SPELLINGS
+from ..wording import counted
 from .records import Measurements, Record
 
 _AMIDE = re.compile(r"(?:(?:15N|N15|1H|N|H)[-_ ]?){0,3}")
@@ -64,10 +65,12 @@ def rows_for(found: Measurements, structure: Structure, placed: list[tuple[int, 
         if not rows and (is_methyl or not record.atom.lstrip("123").startswith("H")):
             lost.append(f"{structure.ids.label(residue)} {record.atom}".rstrip())
     kind = "methyl group" if is_methyl else "atom"
-    listing = f"{len(lost)} value(s) name no {kind} of the structure ({', '.join(lost[:4])})"
+    listing = f"{counted(len(lost), 'value')} on no {kind} of the structure ({', '.join(lost[:4])})"
     if not records:
-        raise FlexError(f"{listing}; name each atom, such as CD1, in a column headed atom")
-    return Rows(atoms, records, (f"left out: {listing}",) if lost else ())
+        raise FlexError(
+            f"found only {listing}; name each atom, such as CD1, in a column headed atom"
+        )
+    return Rows(atoms, records, (f"left out {listing}",) if lost else ())
 
 
 def _standard_name(letter: str, atom: str) -> str:

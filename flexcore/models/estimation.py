@@ -20,6 +20,7 @@ from ..structure.groups import encode, group_mean
 from ..structure.molecule import Molecule
 from ..structure.stand_ins import at_level, kept_atoms
 from ..structure.views import View
+from ..wording import counted
 from .model import Estimate, Model, Options
 
 _LESS_KNOWN = {
@@ -166,7 +167,7 @@ def _name_part(structure: Structure, mask: np.ndarray) -> str:
     rows = np.flatnonzero(mask).tolist()
     names = [name for name in dict.fromkeys(map(structure.ids.chain_name, rows)) if name]
     listed = ", ".join(names[:_MOST_NAMED]) + (", ..." if len(names) > _MOST_NAMED else "")
-    return f" for {len(rows)} residue(s)" + (f" of chain {listed}" if names else "")
+    return f" for {counted(len(rows), 'residue')}" + (f" of chain {listed}" if names else "")
 
 
 def _from_sequences(model: Model, structure: Structure, options: Options) -> Estimate:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..errors import FlexError
+from ..wording import counted
 from . import chemistry, connectivity
 from .atoms import Atoms, check_size
 from .groups import encode, group_any, occurrence, row_numbers
@@ -208,9 +209,9 @@ def _notes(atoms: Atoms, labels: _Labels, found: _Sorted) -> tuple[str, ...]:
     rows, unplaced = np.flatnonzero(unused), np.count_nonzero(~found.placed)
     if len(rows):
         shown = ", ".join(map(ids.label, rows[:5])) + (", ..." if len(rows) > 5 else "")
-        notes.append(f"skipped {len(rows)} residue(s) without a usable C-alpha: {shown}")
+        notes.append(f"skipped {counted(len(rows), 'residue')} without a usable C-alpha: {shown}")
     if unplaced:
-        notes.append(f"skipped {unplaced} atom(s) whose coordinates are not finite or are huge")
+        notes.append(f"skipped {counted(unplaced, 'atom')} with huge or non-finite coordinates")
     return tuple(notes)
 
 

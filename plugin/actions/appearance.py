@@ -10,12 +10,13 @@ import numpy as np
 from flexcore.analysis.b_column import b_column
 from flexcore.errors import FlexError
 from flexcore.profiles.profile import Profile, join
+from flexcore.wording import counted
 
 from ..display import legend as colour_bar
 from ..display.console import say
 from ..display.paint import Painting
 from ..display.palettes import palette_colours, with_range
-from ..display.summary import counted, described, stretches
+from ..display.summary import described, stretches
 from ..objects.selections import check_name, select_atoms
 from ..session import views
 from ..session.ledger import Link
@@ -167,5 +168,5 @@ def flex_select(
             mask = profile.flexible(cutoff)
             listing = stretches(profile, mask, np.ones(len(mask)), most=12, is_complete=True)
             source = f"{profile.ids.object[0]} by {described(profile)}"
-            say(f"flex_select: {counted(mask.sum(), profile)} of {source}: {listing}")
+            say(f"flex_select: {counted(mask.sum(), profile.row_name)} of {source}: {listing}")
     return count

@@ -8,9 +8,10 @@ import numpy as np
 
 from flexcore.io.saving import save_table
 from flexcore.profiles.profile import join
+from flexcore.wording import counted
 
 from ..display.console import say
-from ..display.summary import counted, described
+from ..display.summary import described
 from ..session import views
 from ..session.workspace import Workspace
 from .choosing import current
@@ -31,7 +32,7 @@ def flex_results(selection: str, quiet: bool, _self: Any) -> list[tuple[str, str
 
 def _described(workspace: Workspace, view: views.View) -> str:
     holdings, profile = view.target.holdings, view.profile
-    words = [described(profile), counted(int(np.isfinite(profile.values).sum()), profile)]
+    words = [described(profile), counted(int(np.isfinite(profile.values).sum()), profile.row_name)]
     if any(
         (holdings.records.shown[link.rows >= 0] == link.result.made).any() for link in view.links
     ):

@@ -10,6 +10,7 @@ from flexcore.analysis.environment import GROUPS, Analysis
 from flexcore.profiles import origins
 from flexcore.profiles.profile import Profile
 from flexcore.structure.groups import runs
+from flexcore.wording import counted
 
 from .console import say
 
@@ -21,11 +22,6 @@ def described(profile: Profile) -> str:
     if profile.origin == origins.PREDICTED:
         source = f"predicted, {source}"
     return f"{name} ({source})"
-
-
-def counted(count: int, profile: Profile) -> str:
-    """A number of a profile's rows: "1 residue", "5 atoms"."""
-    return f"{count} {profile.row_name}{'' if count == 1 else 's'}"
 
 
 def stretches(
@@ -53,7 +49,8 @@ def print_profile(command: str, profile: Profile, subject: str = "") -> None:
     known, quantity = profile.values[np.isfinite(profile.values)], profile.quantity
     extent = f", {known.min():.2f} to {known.max():.2f}" if len(known) else ""
     subject = subject or profile.ids.object[0]
-    say(f"{command}: {subject}, {described(profile)}, {counted(len(known), profile)}{extent}")
+    rows = counted(len(known), profile.row_name)
+    say(f"{command}: {subject}, {described(profile)}, {rows}{extent}")
     rigid, flexible = quantity.ends
     if len(known) and quantity.is_difference:
         changed = beyond_noise(profile)
@@ -90,7 +87,7 @@ def print_comparison(comparison: Comparison) -> None:
     first, second = comparison.predicted, comparison.measured
     say(
         f"flex_compare: {first.ids.object[0]}, {described(first)} against {described(second)}, "
-        f"{counted(comparison.count, first)}: {scores(comparison)}"
+        f"{counted(comparison.count, first.row_name)}: {scores(comparison)}"
     )
 
     def both(row: int) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...errors import FlexError
+from ...wording import counted
 from ..cells import is_blank, label, number
 from ..records import Measurements
 from .columns import lists_of
@@ -28,7 +29,7 @@ def read(source: Source) -> list[Measurements]:
     field = number(frequency[1]) if frequency else None
     lists = lists_of(_with_standard_errors(Grid(headings, assigned)), source.column)
     if len(assigned) < len(rows):
-        note = f"left out {len(rows) - len(assigned)} peak(s) that are not named after a residue"
+        note = f"left out {counted(len(rows) - len(assigned), 'peak')} not named after a residue"
         lists = [found.noting(note) for found in lists]
     return [found._replace(field=field) for found in lists]
 

@@ -10,6 +10,7 @@ from ...dynamics.covariance import fluctuations, notes_on
 from ...dynamics.network import Network, anisotropic_network, gaussian_network
 from ...structure import Structure
 from ...structure.molecule import Molecule
+from ...wording import counted
 from .. import weights
 from ..model import Estimate, Options
 from .network import CEILING
@@ -39,9 +40,10 @@ def _predict(name: str, molecule: Molecule) -> Estimate:
         if structure is molecule.structure:
             notes.extend(notes_on(network, network.fold))
             if rmsf.max() > CEILING:
+                free = counted(np.count_nonzero(rmsf > CEILING), "residue")
                 notes.append(
-                    f"{np.count_nonzero(rmsf > CEILING)} residue(s) are all but free in this "
-                    f"network, and were cut to {CEILING:.0f} Å; the default model handles them"
+                    f"this network leaves {free} all but free, cut here to {CEILING:.0f} Å; "
+                    "the default model handles that"
                 )
         return np.minimum(rmsf, CEILING)
 

@@ -36,7 +36,7 @@ def test_parts_far_apart_get_the_values_that_they_have_alone(predict):
     for chain, name in (("A", "helix.pdb"), ("B", "mixed-detail-alone.pdb")):
         alone = predict(CASES / name).values
         assert mixed.values[mixed.ids.chain == chain] == pytest.approx(alone, abs=1e-3)
-    assert any("trace was known for 20 residue(s) of chain B" in note for note in mixed.notes)
+    assert any("trace was known for 20 residues of chain B" in note for note in mixed.notes)
 
 
 @pytest.mark.parametrize("how", ["trace", "backbone", "stubs", "ALA", "UNK"])
