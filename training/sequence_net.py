@@ -6,8 +6,6 @@ from where they are read as needed; an interrupted run keeps those that it has m
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +25,8 @@ from flexcore.structure.sequences import codes
 from .datasets.folder import arguments
 from .datasets.parallel import parallel
 from .datasets.xray import Chain, labelled_molecule, read_chains, structure_rows
-from .fit.device import DEVICE
+from .fit.checkpoints import trained_once
+from .fit.device import CPU_HAS_BFLOAT16, DEVICE
 from .fit.export import exported, save_weights
 from .fit.loop import add_teacher, fit, score
 from .fit.pool import Pool
@@ -61,16 +60,16 @@ STUDENTS = [
 ]
 
 
-@contextmanager
-def _half_precision() -> Iterator[None]:
-    """Run ESM-2 in bfloat16: over twice as fast on a recent CPU, and under 1 % off."""
-    network = language_model.load()[1]
-    for module in network.esm.encoder.modules():
+def _embed_in_worker(sequence: str) -> np.ndarray:
+    """ESM-2's states, in bfloat16 if the CPU has it: they are then under 1 % off."""
+    torch.set_num_threads(1)
+    if not CPU_HAS_BFLOAT16:
+        return language_model.embed(sequence)
+    for module in language_model.load("")[1].esm.encoder.modules():
         if isinstance(module, torch.nn.Linear):
             module.bfloat16()
     with torch.autocast("cpu", torch.bfloat16):
-        yield
-    language_model.load.cache_clear()
+        return language_model.embed(sequence)
 
 
 def _spans(chains: list[Chain]) -> list[slice]:
@@ -87,10 +86,9 @@ def embeddings(chains: list[Chain], path: Path) -> np.ndarray:
     if states.shape != shape:
         raise SystemExit(f"{path} was made for other chains; delete it")
     missing = [(chain, rows) for chain, rows in zip(chains, spans) if not states[rows][-1].any()]
-    if missing:
-        with _half_precision():
-            for chain, rows in missing:
-                states[rows] = language_model.embed(chain.sequence)
+    made = parallel(_embed_in_worker, [chain.sequence for chain, _ in missing])
+    for (_, rows), embedded in zip(missing, made):
+        states[rows] = embedded
     return states
 
 
@@ -138,30 +136,31 @@ def _with_gap(column: np.ndarray) -> np.ndarray:
 
 def embedded_pool(data: Path, split: str, cache: Path) -> Pool:
     chains, rng = read_chains(data, split), np.random.default_rng(0)
-    known = dict(parallel(side_tasks, structure_rows(data, split)))
     families, sizes = np.unique([chain.family for chain in chains], return_counts=True)
     weight = dict(zip(families, sizes**-0.5 if split == "train" else sizes**0))
     states, examples = embeddings(chains, cache / f"{split}.npy"), []
+    known = dict(parallel(side_tasks, structure_rows(data, split)))
     for chain, rows in zip(chains, _spans(chains)):
         others = substitutes(chain.sequence, states[rows].astype(np.float32), rng)
         side = known.get(chain[:3], np.full((len(others), len(SIDE_TASKS)), np.nan))
         letters = np.c_[codes(chain.sequence), others]
         examples.append(example(chain, letters, side, weight[chain.family]))
-    pool = Pool([examples])
+    pool = Pool((0, example) for example in examples)
     pool.columns["embedding"] = torch.from_numpy(states).to(DEVICE)
     return pool
 
 
-def train_network(train: Pool, plan: Plan, seed: int) -> torch.nn.Module:
+def train_network(train: Pool, plan: Plan, seed: int, checkpoint: Path) -> SequenceNetwork:
     """A head while the pool has embeddings, and a student once it has a teacher instead."""
     torch.manual_seed(seed)
     outputs = train.columns["targets"].shape[1] + 1
     inputs = train.columns["embedding"].shape[1] if "embedding" in train.columns else 0
     network = SequenceNetwork(plan.width, plan.depth, outputs, plan.dropout, plan.mutation, inputs)
-    return fit(network, train, [1], plan.epochs, plan.rate, plan.decay, plan.trust, seed)
+    settings = (plan.epochs, plan.rate, plan.decay, plan.trust, seed)
+    return trained_once(checkpoint, network, lambda new: fit(new, train, [1], *settings))
 
 
-def teach(head: torch.nn.Module, train: Pool) -> None:
+def teach(head: SequenceNetwork, train: Pool) -> None:
     """Replace the pool's embeddings by what the head makes of them."""
     add_teacher([head], train)
     hidden = torch.zeros((len(train.columns["chain"]), head.out.in_features), device=DEVICE)
@@ -177,7 +176,7 @@ def teach(head: torch.nn.Module, train: Pool) -> None:
     del columns["embedding"]
 
 
-def save(name: str, networks: list[torch.nn.Module], valid: list[Chain], cache: Path) -> None:
+def save(name: str, networks: list[SequenceNetwork], valid: list[Chain], cache: Path) -> None:
     """Save networks, with the stretch that makes their band cover 80 % of `valid`."""
     arrays = {f"{i}/{k}": v for i, net in enumerate(networks) for k, v in exported(net).items()}
     save_weights(name, arrays)
@@ -196,12 +195,18 @@ def main() -> None:
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
     train, valid = (embedded_pool(args.data, split, args.cache) for split in ("train", "valid"))
-    heads = [train_network(train, plan, seed) for seed, plan in enumerate(HEADS)]
-    teach(heads[0], train)
-    students = [train_network(train, plan, seed) for seed, plan in enumerate(STUDENTS)]
-    for name, networks in (("esm", heads), ("sequence", students)):
-        print(name, "valid r", score(networks, valid))
+
+    def make(name: str, plans: list[Plan]) -> list[SequenceNetwork]:
+        networks = []
+        for seed, plan in enumerate(plans):
+            networks.append(train_network(train, plan, seed, args.cache / f"{name}-{seed}.pt"))
+            print(name, seed, "r on valid:", score(networks[-1:], valid), flush=True)
+        print(name, "r on valid:", score(networks, valid), flush=True)
         save(name, networks, read_chains(args.data, "valid"), args.cache)
+        return networks
+
+    teach(make("esm", HEADS)[0], train)
+    make("sequence", STUDENTS)
 
 
 if __name__ == "__main__":

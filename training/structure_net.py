@@ -1,7 +1,7 @@
 """Train the structure network: six teachers, then a small student in two stages.
 
 Takes about 15 minutes on a large GPU with 50 GB of memory, and resumes from its checkpoints.
-Afterwards run `training.calibrate` and `training.s2_head`, which depend on it.
+The other networks start from it, so afterwards run the rest of the list in docs/training.md.
 """
 
 from __future__ import annotations
@@ -10,14 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 
-from .datasets.examples import NODE_INPUTS, Recipe, make_example
+from .datasets.examples import NODE_INPUTS, Example, Recipe, make_examples
 from .datasets.folder import arguments
 from .datasets.parallel import parallel
 from .datasets.xray import read_entry, structure_rows
-from .fit.device import DEVICE
+from .fit.checkpoints import trained_once
 from .fit.export import exported, save_weights
 from .fit.loop import add_teacher, fit, score
 from .fit.pool import Pool
@@ -70,12 +69,13 @@ STAGES = {
 }
 
 
-def _example(recipe: Recipe, row: dict[str, Any]) -> dict[str, np.ndarray] | None:
-    return make_example(read_entry(row), recipe)
+def _examples(recipes: list[Recipe], row: dict[str, Any]) -> list[Example | None]:
+    return make_examples(read_entry(row), recipes)
 
 
 def _pool(rows: list[dict[str, Any]], recipes: list[Recipe]) -> Pool:
-    return Pool(list(filter(None, parallel(partial(_example, r), rows))) for r in recipes)
+    made = parallel(partial(_examples, recipes), rows)
+    return Pool((r, example) for each in made for r, example in enumerate(each) if example)
 
 
 def main() -> None:
@@ -87,21 +87,19 @@ def main() -> None:
     rows = structure_rows(args.data, "valid")
     valid = _pool([{**row, "weight": 1, "resolution": 1.7} for row in rows], CHECKS)
     networks: dict[str, GraphNetwork] = {}
+
+    def train_stage(stage: Stage, seed: int, network: GraphNetwork) -> torch.nn.Module:
+        if stage.start:
+            network.load_state_dict(networks[stage.start].state_dict())
+            add_teacher([networks[teacher] for teacher in stage.teachers], train)
+        shares = [mixtures[stage.mixture] for mixtures in MIXTURES.values()]
+        return fit(network, train, shares, stage.epochs, stage.rate, stage.decay, stage.trust, seed)
+
     for seed, (name, stage) in enumerate(STAGES.items()):
         torch.manual_seed(seed)
-        network = GraphNetwork(train.columns["nodes"].shape[1], stage.shape).to(DEVICE)
+        network = GraphNetwork(train.columns["nodes"].shape[1], stage.shape)
         checkpoint = args.checkpoints / f"{name}.pt"
-        if not checkpoint.exists():
-            if stage.start:
-                network.load_state_dict(networks[stage.start].state_dict())
-                add_teacher([networks[teacher] for teacher in stage.teachers], train)
-            shares = [mixtures[stage.mixture] for mixtures in MIXTURES.values()]
-            network = fit(
-                network, train, shares, stage.epochs, stage.rate, stage.decay, stage.trust, seed
-            )
-            torch.save(network.state_dict(), checkpoint)
-        network.load_state_dict(torch.load(checkpoint, DEVICE))
-        networks[name] = network.eval()
+        networks[name] = trained_once(checkpoint, network, partial(train_stage, stage, seed))
         print(name, "valid r (alone, crystal, trace, backbone, noisy)", score([network], valid))
     # Halfway between the two stages, the weights keep the accuracy of one and most of the
     # other's tolerance of noise.

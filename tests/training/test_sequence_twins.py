@@ -33,6 +33,28 @@ def test_sequence_networks_equal_their_torch_twins(name, depth, inputs):
     assert ours == pytest.approx(np.c_[expected[:, 0], np.exp(expected[:, -1])], abs=1e-4)
 
 
+def test_chains_in_one_batch_do_not_see_each_other():
+    pytest.importorskip("torch")
+    from training.datasets.xray import Chain
+    from training.fit.pool import Pool
+    from training.networks.convolutional import SequenceNetwork
+    from training.sequence_net import example
+
+    def made(sequence):
+        size = len(sequence)
+        chain = Chain("", "", sequence, np.arange(size), "")
+        return 0, example(chain, codes(sequence)[:, None], np.zeros(size), 1)
+
+    sequences = [SEQUENCE[:40], SEQUENCE, SEQUENCE[::-2]]
+    pool = Pool(map(made, sequences))
+    parameters = {k[2:]: v for k, v in weights.load("sequence").items() if k.startswith("0/")}
+    twin = as_torch(SequenceNetwork(96, 10, len(parameters["out.bias"]), 0), parameters)
+    together = twin(pool.batch(pool.plan(pool.groups[0])[0]))[:, 0]
+    for start, sequence in zip(pool.starts, sequences):
+        alone = convolutional.run(parameters, sequence)[:, 0]
+        assert together[start : start + len(sequence)] == pytest.approx(alone, abs=1e-4)
+
+
 def test_svr_equals_libsvm_on_the_papers_540_inputs():
     from sklearn.svm import NuSVR
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -58,25 +59,33 @@ class Recipe(NamedTuple):
     seed: int = 0
 
 
-def make_example(entry: Entry, recipe: Recipe) -> Example | None:
-    """Per-residue arrays of one altered entry, or None if the recipe does not apply to it."""
+def make_examples(entry: Entry, recipes: Sequence[Recipe]) -> list[Example | None]:
+    """An example for each recipe, or None where it does not apply to the entry."""
+    try:
+        whole = build_structure(entry.atoms)
+    except FlexError:
+        return [None] * len(recipes)
+    targets = _targets(whole, entry)
+    return [_example(entry, whole, targets, recipe) for recipe in recipes]
+
+
+def _example(entry: Entry, whole: Structure, targets: np.ndarray, recipe: Recipe) -> Example | None:
     if recipe.crystal and entry.crystal is None:
         return None
     rng = np.random.default_rng([recipe.seed, *entry.pdb.encode()])
+    atoms = entry.atoms
+    for end in (-1, 1):
+        if rng.random() < recipe.tails:
+            atoms = with_tail(atoms, whole, int(rng.integers(8, 60)), rng, end)
+    noise = rng.normal(0, recipe.noise * rng.uniform(0.4, 1), atoms.xyz.shape)
+    kept = reduced(atoms, recipe.detail)
     try:
-        atoms = entry.atoms
-        whole = build_structure(atoms)
-        for end in (-1, 1):
-            if rng.random() < recipe.tails:
-                atoms = with_tail(atoms, whole, int(rng.integers(8, 60)), rng, end)
-        noise = rng.normal(0, recipe.noise * rng.uniform(0.4, 1), atoms.xyz.shape)
-        kept = reduced(atoms, recipe.detail)
         structure = build_structure(replace(atoms, xyz=atoms.xyz + noise).take(kept))
         graph = build_graph(structure, entry.crystal if recipe.crystal else None)
     except FlexError:
         return None
     by_atom = np.zeros((len(atoms.xyz), len(TARGETS) + 1))
-    by_atom[whole.source[whole.backbone_atoms[:, CA]]] = _targets(whole, entry)
+    by_atom[whole.source[whole.backbone_atoms[:, CA]]] = targets
     targets = structure.at_ca(by_atom[kept])
     if len(structure) > MOST_RESIDUES or targets[:, -1].sum() < FEWEST_RESIDUES:
         return None

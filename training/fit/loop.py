@@ -7,7 +7,7 @@ the log half-width of the 80 % band. A side task's target is NaN where it is unk
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -100,37 +100,31 @@ def fit(
     return average
 
 
+def _mean_output(networks: Sequence[nn.Module], batch: Batch) -> Tensor:
+    with precision():
+        outputs = [network(batch)[0] for network in networks]
+    return torch.stack([torch.cat([normalised(o, batch), o[:, 2:-1]], 1) for o in outputs]).mean(0)
+
+
 @torch.no_grad()
-def _outputs(
-    networks: Sequence[nn.Module], pool: Pool, examples: np.ndarray
-) -> Iterator[tuple[Tensor, Batch, Tensor]]:
-    for plan in pool.plan(examples):
-        batch = pool.batch(plan)
-        with precision():
-            outputs = [network(batch)[0] for network in networks]
-        mean = torch.stack(
-            [torch.cat([normalised(o, batch), o[:, 2:-1]], 1) for o in outputs]
-        ).mean(0)
-        yield plan, batch, mean
-
-
 def score(networks: Sequence[nn.Module], pool: Pool) -> list[float]:
     """Mean per-chain r of the networks' average, for each recipe."""
     scores = []
     for examples in pool.groups:
         sums = torch.zeros(2, device=DEVICE)
-        for _, batch, mean in _outputs(networks, pool, examples):
-            share = _shares(batch)[0]
+        for batch in map(pool.batch, pool.plan(examples)):
+            mean, share = _mean_output(networks, batch), _shares(batch)[0]
             r = (share * normalised(mean, batch)[:, 0] * batch["targets"][:, 0]).sum()
             sums += torch.stack([r, share.sum()])
         scores.append(round(float(sums[0] / sums[1]), 4))
     return scores
 
 
+@torch.no_grad()
 def add_teacher(networks: Sequence[nn.Module], pool: Pool) -> None:
     """Store the networks' mean prediction for every example, for a smaller one to learn from."""
     teacher = torch.zeros_like(pool.columns["targets"])
-    for plan, _, mean in _outputs(networks, pool, np.concatenate(pool.groups)):
+    for plan in pool.plan(np.concatenate(pool.groups)):
         real = plan[:, 2] > 0
-        teacher[plan[real, 0]] = mean[real]
+        teacher[plan[real, 0]] = _mean_output(networks, pool.batch(plan))[real]
     pool.columns["teacher"] = teacher.clamp(-20, 20)

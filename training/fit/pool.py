@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import torch
@@ -17,17 +18,19 @@ Batch = dict[str, Tensor]
 class Pool:
     """Examples end to end in device memory. `groups` lists those of each recipe."""
 
-    def __init__(self, groups: Iterable[list[dict[str, np.ndarray]]]) -> None:
+    def __init__(self, examples: Iterable[tuple[int, dict[str, np.ndarray]]]) -> None:
+        """From pairs of a recipe's number and an example, moved to the device as they come."""
         parts: dict[str, list[Tensor]] = {}
-        sizes: list[int] = []
-        self.groups = []
-        for examples in groups:
-            self.groups.append(np.arange(len(examples)) + len(sizes))
-            sizes += [len(example["chain"]) for example in examples]
-            for key in examples[0]:
-                joined = np.concatenate([example[key] for example in examples])
+        sizes, recipes = [], []
+        stream = iter(examples)
+        while chunk := list(islice(stream, 128)):
+            recipes += [recipe for recipe, _ in chunk]
+            sizes += [len(example["chain"]) for _, example in chunk]
+            for key in chunk[0][1]:
+                joined = np.concatenate([example[key] for _, example in chunk])
                 parts.setdefault(key, []).append(torch.from_numpy(joined).to(DEVICE))
         self.columns = {key: torch.cat(parts.pop(key)) for key in list(parts)}
+        self.groups = [np.flatnonzero(np.equal(recipes, r)) for r in range(max(recipes) + 1)]
         self.sizes = np.array(sizes)
         self.starts = np.cumsum(sizes) - sizes
 

@@ -12,7 +12,9 @@ from flexcore.features.graph import CHAIN_FEATURES, EDGE_FEATURES, NEIGHBOURS, R
 from flexcore.structure.chemistry import LETTERS
 
 from ..datasets.examples import TARGETS
+from ..fit.device import working_type
 from ..fit.pool import Batch, chain_mean, rms_norm
+from .dropout import Dropout
 
 
 class Shape(NamedTuple):
@@ -33,7 +35,7 @@ class Layer(nn.Module):
         self.edge = nn.Linear(shape.edge, shape.message, bias=False)
         self.up = nn.Linear(shape.width + shape.message, 2 * shape.width)
         self.down = nn.Linear(2 * shape.width, shape.width)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = Dropout(shape.dropout)
         nn.init.zeros_(self.down.weight)
 
     def forward(self, state: Tensor, edges: Tensor, neighbour: Tensor, weight: Tensor) -> Tensor:
@@ -69,7 +71,7 @@ class GraphNetwork(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The `TARGETS` and the log half-width of the band; and the local layers' last state."""
-        dtype = torch.bfloat16 if batch["nodes"].is_cuda else torch.float32
+        dtype = working_type()
         nodes, weight = batch["nodes"].to(dtype), (batch["weight"][..., None] / 4).to(dtype)
         if self.training and self.masking:
             weight = functional.dropout(weight, self.masking)
