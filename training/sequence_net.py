@@ -26,7 +26,7 @@ from .datasets.folder import arguments
 from .datasets.parallel import parallel
 from .datasets.xray import Chain, labelled_molecule, read_chains, structure_rows
 from .fit.checkpoints import trained_once
-from .fit.device import CPU_HAS_BFLOAT16, DEVICE
+from .fit.device import DEVICE, HAS_BFLOAT16
 from .fit.export import exported, save_weights
 from .fit.loop import add_teacher, fit, score
 from .fit.pool import Pool
@@ -61,9 +61,9 @@ STUDENTS = [
 
 
 def _embed_in_worker(sequence: str) -> np.ndarray:
-    """ESM-2's states, in bfloat16 if the CPU has it: they are then under 1 % off."""
+    """ESM-2's states, in bfloat16 where that is faster: they are then under 1 % off."""
     torch.set_num_threads(1)
-    if not CPU_HAS_BFLOAT16:
+    if not HAS_BFLOAT16:
         return language_model.embed(sequence)
     for module in language_model.load("")[1].esm.encoder.modules():
         if isinstance(module, torch.nn.Linear):

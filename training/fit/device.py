@@ -8,13 +8,14 @@ import torch
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # A recent CPU multiplies twice as fast in bfloat16, but an older one has to emulate it.
-CPU_HAS_BFLOAT16 = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "bf16"))
+HAS_BFLOAT16 = DEVICE == "cuda" or any(
+    torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "bf16")
+)
 
 
 def precision() -> torch.autocast:
     """Matrix products in bfloat16, where that is faster."""
-    is_faster = DEVICE == "cuda" or CPU_HAS_BFLOAT16
-    return torch.autocast(DEVICE, torch.bfloat16, enabled=is_faster, cache_enabled=False)
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT16, cache_enabled=False)
 
 
 def working_type() -> torch.dtype:
