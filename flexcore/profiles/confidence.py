@@ -82,7 +82,7 @@ def _resembles_s2(values: np.ndarray) -> bool:
         # Predicted S² is smooth, or crowds just under its ceiling.
         folded = values[values >= 0.8]
         is_crowded = len(folded) >= 20 and np.median(folded) > 0.865
-        if roughness < 0.026 or where_high < 0.018 or is_crowded:
+        if roughness < 0.032 or where_high < 0.018 or is_crowded:
             return True
     # Measured S² is noisy even where it is high.
     return bool(np.median(values) >= 0.78 and where_high > 0.032)

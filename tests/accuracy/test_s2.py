@@ -108,5 +108,14 @@ def test_alphafold_models_are_recognised(data):
     assert np.mean([confidence.is_taken(*pair) for pair in columns]) >= 0.99
 
 
+def test_saved_s2_of_largely_disordered_models_is_told_from_their_plddt(data):
+    names = [f"AF-{entry}.pdb" for entry in ("A6NF83", "O14140", "O94907", "P02808")]
+    models = [file.molecule() for _, file in read_structures(data, "alphafold", names)]
+    assert len(models) == len(names)
+    for model in models:
+        assert confidence.is_taken(model, np.round(model.raw_b / 100, 2))
+        assert not confidence.is_taken(model, confidence.saved_s2(model))
+
+
 def test_no_crystal_structure_is(xray):
     assert all(plddt_of(labelled_molecule(row)[0]) is None for row in structure_rows(xray, "test"))

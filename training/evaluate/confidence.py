@@ -17,7 +17,6 @@ from ..datasets.solution import read_structures
 from .tables import heading, line
 
 Columns = Iterator[tuple[str, np.ndarray]]
-_SAVED_EVERY = 10  # structures; predicting is the slow part
 
 
 def is_taken(molecule: Molecule, raw_b: np.ndarray) -> bool:
@@ -57,18 +56,21 @@ def report(data: Path) -> None:
     models = (file.molecule() for _, file in read_structures(data, "alphafold"))
     crystals = (read_structure(path).molecule(1) for path in sorted(data.glob("xray/*/*.cif.gz")))
     heading("B column", "structures", "taken for pLDDT")
-    _count("AlphaFold", models, as_other_programs_write)
-    _count("X-ray", crystals, as_measured)
+    _count("AlphaFold", models, as_other_programs_write, predicted_every=1)
+    _count("X-ray", crystals, as_measured, predicted_every=10)  # predicting is the slow part
 
 
 def _count(
-    source: str, molecules: Iterable[Molecule], columns: Callable[[Molecule], Columns]
+    source: str,
+    molecules: Iterable[Molecule],
+    columns: Callable[[Molecule], Columns],
+    predicted_every: int,
 ) -> None:
     taken = defaultdict(list)
     for number, molecule in enumerate(molecules):
         for name, column in columns(molecule):
             taken[name].append(is_taken(molecule, column))
-        if number % _SAVED_EVERY == 0:
+        if number % predicted_every == 0:
             taken["with predicted S² saved in it"].append(is_taken(molecule, saved_s2(molecule)))
     for name, verdicts in taken.items():
         line(f"{source}, {name}", len(verdicts), sum(verdicts))
