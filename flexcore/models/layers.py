@@ -11,6 +11,10 @@ from .weights import Weights
 
 CHUNK = 128  # residues whose messages fit in a core's cache
 
+# Once glibc has freed a block this large, it keeps the networks' working memory between layers
+# and calls. Fetching it anew from the system takes a tenth of a small protein's time.
+np.empty(2**24, np.uint8)
+
 
 def joined(blocks: Blocks, order: Iterable[str]) -> np.ndarray:
     """Named inputs side by side, in the `order` that was saved with the weights."""
