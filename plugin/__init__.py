@@ -1,4 +1,4 @@
-# Version: 0.2.0
+# Version: 0.2.1
 """Protein flexibility in PyMOL: predict_s2, predict_b and the flex_* commands.
 
 Importing this package registers the commands. numpy and scipy load at the first prediction.

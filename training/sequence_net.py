@@ -1,7 +1,7 @@
 """Train the head on ESM-2, then distil it into the `sequence` network.
 
-On one core, embedding takes 1.5 hours and training 3. The embeddings fill 5 GB of the cache folder,
-from where they are read as needed; an interrupted run keeps those that it has made.
+On two recent cores, embedding takes 25 minutes and training 40. The embeddings fill 5 GB of the
+cache folder. An interrupted run keeps them and its finished networks; delete those to train anew.
 """
 
 from __future__ import annotations
