@@ -128,7 +128,7 @@ def test_one_bad_residue_is_skipped_and_named(il2):
         assert len(profile) == 124
         assert np.isfinite(profile.values).all()
         assert "50" in profile.notes[0]
-        assert "2 atom(s)" in profile.notes[1]
+        assert "skipped 2 atoms" in profile.notes[1]
 
 
 @pytest.mark.parametrize(

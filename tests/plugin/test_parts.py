@@ -37,7 +37,7 @@ def test_residues_without_a_value_keep_their_b(il2, run, capsys, tmp_path):
     assert np.array_equal(ca_values(STRETCH), before)
     assert not np.array_equal(ca_values("il2 and resi 10-30"), rest)
     printed = capsys.readouterr().out
-    assert "no values for 25 residue(s)" in printed
+    assert "no values for 25 residues" in printed
     assert "nan" not in printed.lower()
     cmd.flex_save(str(tmp_path / "values.csv"), il2)
     assert "nan" not in (tmp_path / "values.csv").read_text(encoding="utf-8").lower()
