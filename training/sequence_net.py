@@ -6,6 +6,7 @@ cache folder. An interrupted run keeps them and its finished networks; delete th
 
 from __future__ import annotations
 
+import functools
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,14 +61,19 @@ STUDENTS = [
 ]
 
 
+@functools.cache  # once in each worker
+def _store_in_bfloat16() -> None:
+    for module in language_model.load("")[1].esm.encoder.modules():
+        if isinstance(module, torch.nn.Linear):
+            module.bfloat16()
+
+
 def _embed_in_worker(sequence: str) -> np.ndarray:
     """ESM-2's states, in bfloat16 where that is faster: they are then under 1 % off."""
     torch.set_num_threads(1)
     if not HAS_BFLOAT16:
         return language_model.embed(sequence)
-    for module in language_model.load("")[1].esm.encoder.modules():
-        if isinstance(module, torch.nn.Linear):
-            module.bfloat16()
+    _store_in_bfloat16()
     with torch.autocast("cpu", torch.bfloat16):
         return language_model.embed(sequence)
 

@@ -32,7 +32,7 @@ def flex_results(selection: str, quiet: bool, _self: Any) -> list[tuple[str, str
 
 def _described(workspace: Workspace, view: views.View) -> str:
     holdings, profile = view.target.holdings, view.profile
-    words = [described(profile), counted(int(np.isfinite(profile.values).sum()), profile.row_name)]
+    words = [described(profile), counted(np.isfinite(profile.values).sum(), profile.row_name)]
     if any(
         (holdings.records.shown[link.rows >= 0] == link.result.made).any() for link in view.links
     ):

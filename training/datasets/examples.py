@@ -65,11 +65,11 @@ def make_examples(entry: Entry, recipes: Sequence[Recipe]) -> list[Example | Non
         whole = build_structure(entry.atoms)
     except FlexError:
         return [None] * len(recipes)
-    targets = _targets(whole, entry)
-    return [_example(entry, whole, targets, recipe) for recipe in recipes]
+    labels = _targets(whole, entry)
+    return [_example(entry, whole, labels, recipe) for recipe in recipes]
 
 
-def _example(entry: Entry, whole: Structure, targets: np.ndarray, recipe: Recipe) -> Example | None:
+def _example(entry: Entry, whole: Structure, labels: np.ndarray, recipe: Recipe) -> Example | None:
     if recipe.crystal and entry.crystal is None:
         return None
     rng = np.random.default_rng([recipe.seed, *entry.pdb.encode()])
@@ -85,7 +85,7 @@ def _example(entry: Entry, whole: Structure, targets: np.ndarray, recipe: Recipe
     except FlexError:
         return None
     by_atom = np.zeros((len(atoms.xyz), len(TARGETS) + 1))
-    by_atom[whole.source[whole.backbone_atoms[:, CA]]] = targets
+    by_atom[whole.source[whole.backbone_atoms[:, CA]]] = labels
     targets = structure.at_ca(by_atom[kept])
     if len(structure) > MOST_RESIDUES or targets[:, -1].sum() < FEWEST_RESIDUES:
         return None
